@@ -1,0 +1,1 @@
+"""How the estimates of all curves vary together over cases, one file per method."""

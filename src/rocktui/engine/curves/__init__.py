@@ -1,0 +1,1 @@
+"""Curve models: count tables in, batches of curves out."""
