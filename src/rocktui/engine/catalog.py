@@ -31,6 +31,10 @@ MODELS = {
     "binormal": Entry("Conventional binormal", "Two normal distributions after some monotone transform (CvBM, LABROC4). Can hook under the diagonal.", "curves.binormal:Binormal", "semi-parametric"),
     "proper": Entry("Proper binormal", "The binormal likelihood ratio as decision variable (PROPROC). Always concave.", "curves.proper:Proper", "semi-parametric"),
     "normal": Entry("Normal", "Takes the ratings themselves to be normal in each class.", "curves.normal:Normal", "parametric"),
+    "contaminated": Entry("Contaminated binormal", "Some lesions are invisible and rate as negatives do. Always concave.", "curves.contaminated:Contaminated", "semi-parametric"),
+    "bigamma": Entry("Bigamma", "Two gamma distributions of one shape after some monotone transform. Always concave.", "curves.bigamma:Bigamma", "semi-parametric"),
+    "bayesian": Entry("Bayesian binormal", "The binormal model for rating data with weak priors. Usable on degenerate tables.", "curves.bayesian:Bayesian", "semi-parametric"),
+    "swensson": Entry("Swensson's LROC", "Fits the ratings and the localizations together.", "curves.swensson:Swensson", "semi-parametric"),
 }
 
 INDICES = {
