@@ -1,0 +1,1 @@
+"""Sample size, power and simulated studies. `scenario` and `plans` need no NumPy."""
