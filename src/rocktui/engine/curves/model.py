@@ -125,6 +125,8 @@ class Model(ABC):
     """Whether it fits the ratings themselves, so that truth-state runs must not be merged."""
     located: ClassVar[bool] = False
     """Whether it fits located tables, and so gives LROC curves."""
+    concave: ClassVar[bool] = False
+    """Whether its curves can never fall below the chance line."""
     resamples: ClassVar[bool] = True
     """Whether it may be refitted to jackknife and bootstrap replicates."""
 
