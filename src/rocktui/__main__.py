@@ -1,0 +1,3 @@
+from rocktui.cli import main
+
+main()

@@ -1,0 +1,60 @@
+"""The command line. A command's module loads only when that command is asked for."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NoReturn
+
+
+def _stop(number: int, frame: object) -> NoReturn:
+    """Unwind rather than die, so that a save under way removes its scratch file."""
+    raise SystemExit(128 + number)
+
+
+def execute(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit status."""
+    from rocktui.cli.app import program
+    from rocktui.engine.errors import InputError
+    from rocktui.report.text import safe
+
+    try:
+        program().main(arguments, prog_name="rocktui")
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else bool(stop.code)
+    except InputError as error:
+        message = str(error)
+    except MemoryError:
+        message = "There is not enough memory. Select fewer readers, treatments or cases."
+    print(f"rocktui: {safe(message)}", file=sys.stderr)
+    return 2
+
+
+def main() -> NoReturn:
+    # Our matrices are small, so a pool of BLAS threads costs more to start than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage.
+    gc.set_threshold(100_000)
+    for name in ("SIGHUP", "SIGTERM"):
+        # Under nohup the signal is ignored, and must stay so.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), _stop)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    try:
+        status = execute()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except OSError as error:
+        # Files have their own messages, so this is a closed pipe, a lost terminal or a full disk.
+        status = 1
+        if not isinstance(error, BrokenPipeError):
+            with suppress(OSError):
+                print(f"rocktui: {error}", file=sys.stderr)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()
+    sys.exit(status)

@@ -1,0 +1,190 @@
+"""A table as people read it: headings, rounded cells, and intervals in one column."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocktui.engine.arrays import Array
+from rocktui.engine.result import Result, Table
+from rocktui.report import labels, text
+from rocktui.report.text import safe
+
+UNDEFINED = "n/a"
+
+_KEYS = {"reader", "treatment", "index", "kind", "horizon", "subgroup", "cutoff", "first", "second"}
+_AS_GIVEN = {"cutoff", "horizon", "minimum", "maximum"}
+_COUNTS = {"negatives", "positives", "cases", "readers", "categories", "clusters", "missing"}
+_COUNTS |= {"count", "tp", "fp", "tn", "fn", "unverified", "treatments", "parameters"}
+_SIGNIFICANT = {"value", "median", "lower_quartile", "upper_quartile", "pseudovalue"}
+_SAID_ONCE = {"index", "kind", "uncertainty", "horizon", "negatives", "positives"}
+
+
+def cell(column: str, value: Any, decimals: int = 3) -> str:
+    """One value of the named column, rounded for reading and safe for a terminal."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if not isinstance(value, int | float | np.number):
+        return safe(value)
+    if math.isnan(value):
+        return UNDEFINED
+    if math.isinf(value):
+        return "inf" if value > 0 else "-inf"
+    if column in _AS_GIVEN:
+        return f"{value:z.12g}"
+    if isinstance(value, int | np.integer) or (column in _COUNTS and value % 1 == 0):
+        return f"{value:z,.0f}"
+    if column == "p" or column.startswith("p_") or column.endswith("_p"):
+        return "<0.0001" if value < 1e-4 else f"{value:.4f}"
+    if column.rstrip("12") == "df" or column.endswith("_df"):
+        return f"{value:.1f}".removesuffix(".0")
+    if column in _SIGNIFICANT or "square" in column or abs(value) >= 1e8:
+        return f"{value:z.5g}"
+    if column == "se":
+        decimals += 1
+    return f"{value:z.{decimals if abs(value) < 100 else 1}f}"
+
+
+class Column(NamedTuple):
+    heading: str
+    cells: Callable[[Any], list[str]]
+    """The text of the rows that a slice or an array of positions picks."""
+    right: bool
+    """Whether it holds numbers, which are set to the right."""
+    key: bool
+    """Whether it tells which row this is."""
+
+
+@dataclass(frozen=True)
+class View:
+    """A table ready to show. Cells are formatted only when asked for."""
+
+    name: str
+    title: str
+    caption: str
+    """What all rows have in common, in place of a column that would repeat it."""
+    columns: tuple[Column, ...]
+    size: int
+
+    def rows(self, which: Any = slice(None)) -> list[tuple[str, ...]]:
+        return list(zip(*(column.cells(which) for column in self.columns), strict=True))
+
+
+def _cells(name: str, values: Array, decimals: int, which: Any) -> list[str]:
+    return [cell(name, value, decimals) for value in values[which].tolist()]
+
+
+def _joined(word: str, first: Any, second: Any, which: Any) -> list[str]:
+    return [
+        a if not b or a == b == UNDEFINED else f"{a} {word} {b}"
+        for a, b in zip(first(which), second(which), strict=True)
+    ]
+
+
+def _decimals(table: Table) -> int:
+    """Three, or as many as show two digits of the smaller standard errors."""
+    errors = table.get("se", np.empty(0))
+    if not (errors := np.sort(errors[np.isfinite(errors) & (errors > 1e-12)])).size:
+        return 3
+    return min(max(1 - math.floor(math.log10(errors[errors.size // 3])), 3), 6)
+
+
+def _empty(values: Array) -> bool:
+    return bool((np.isnan(values) if values.dtype.kind == "f" else values == "").all())
+
+
+def _constant(values: Array) -> bool:
+    return values.size > 0 and bool((values == values[0]).all())
+
+
+def _remark(name: str, value: str) -> str:
+    if name == "index":
+        return labels.index_title(value)
+    if name in _COUNTS:
+        return f"{value} {name[:-1] if value == '1' else name}"
+    return f"{value} curve" if name == "kind" else f"{name}: {value}"
+
+
+def view(name: str, table: Table, level: float = 0.95) -> View:
+    """Columns with nothing in them are left out, as is the name of a study's only reader."""
+    decimals = _decimals(table)
+    cells = {key: partial(_cells, key, values, decimals) for key, values in table.items()}
+    left = [
+        key
+        for key, values in table.items()
+        if key == "estimate" or not table.size or not _empty(values)
+    ]
+    if "reader" in left and (table["reader"] == "1").all():
+        left.remove("reader")
+    varied = len(left) > 4 and name not in ("design", "size") and "power" not in table
+    once = [key for key in left if varied and key in _SAID_ONCE and _constant(table[key])]
+    if ("negatives" in once) != ("positives" in once):
+        once = [key for key in once if key not in _COUNTS]
+    left = [key for key in left if key not in once]
+    columns: list[Column] = []
+    while left:
+        key = left.pop(0)
+        numeric = table[key].dtype.kind in "fiu"
+        leads = key in _KEYS or (not numeric and all(column.key for column in columns))
+        column = Column(safe(labels.heading(key)), cells[key], numeric, leads)
+        if key.endswith("lower") and (upper := key[:-5] + "upper") in left:
+            left.remove(upper)
+            interval = partial(_joined, "to", cells[key], cells[upper])
+            column = Column(f"{100 * level:g}% CI", interval, True, False)
+        elif key == "first" and "second" in left:
+            left.remove("second")
+            word, heading = ("−", "Difference") if "estimate" in table else ("and", "Pair")
+            column = Column(
+                heading, partial(_joined, word, cells[key], cells["second"]), False, True
+            )
+        columns.append(column)
+    caption = ", ".join(_remark(key, cells[key](slice(1))[0]) for key in once)
+    return View(name, labels.title(name), caption, tuple(columns), table.size)
+
+
+def view_of(result: Result, name: str, table: Table | None = None) -> View:
+    """The view of one of a result's tables, or of a table made from its curves."""
+    level = getattr(result.settings, "level", 0.95)
+    return view(name, result.tables[name] if table is None else table, level)
+
+
+def _panels(columns: tuple[Column, ...], widths: list[int], room: int) -> Iterator[list[int]]:
+    """The columns of each part of a table too wide for one; every part repeats the keys."""
+    keys = [i for i, column in enumerate(columns) if column.key]
+    groups: list[list[int]] = []
+    for i, column in enumerate(columns):
+        if groups and column.heading.endswith("% CI"):
+            groups[-1].append(i)
+        elif not column.key:
+            groups.append([i])
+    panel: list[int] = []
+    for group in groups:
+        if panel and sum(widths[i] + 2 for i in keys + panel + group) - 2 > room:
+            yield sorted(keys + panel)
+            panel = []
+        panel += group
+    yield sorted(keys + panel)
+
+
+def lines(shown: View, width: int = 80, which: Any = slice(None)) -> Iterator[str]:
+    """Headings and rows in aligned columns. A wide table continues below; no cell is cut."""
+    texts = [[column.heading, *column.cells(which)] for column in shown.columns]
+    widths = [max(map(text.width, column)) for column in texts]
+    for count, panel in enumerate(_panels(shown.columns, widths, width)):
+        if count:
+            yield ""
+        padded = [[text.pad(t, widths[i], shown.columns[i].right) for t in texts[i]] for i in panel]
+        for number, row in enumerate(zip(*padded, strict=True)):
+            yield "  ".join(row).rstrip()
+            if not number:
+                yield "  ".join("─" * widths[i] for i in panel)
+
+
+def tsv(table: Table) -> str:
+    """The table at full precision, to paste into a spreadsheet."""
+    from rocktui.report.machine import delimited
+
+    return b"".join(delimited({"": table}, "\t")).decode()
