@@ -1,0 +1,150 @@
+"""Newton's method for a batch of tables, each from its own start to the maximum above it."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from rocktui.engine.arrays import Bools, Floats, Ints
+from rocktui.engine.curves.categories import Tables, distinct
+from rocktui.engine.curves.family import Family
+from rocktui.engine.curves.gaussian import FAR
+from rocktui.engine.curves.information import Quadratic, cells_at, observed
+
+TOLERANCE = 1e-9
+"""A climb ends when the next step promises less log-likelihood than this."""
+MAX_STEPS = 300
+RADIUS = 0.5
+"""The longest step in θ."""
+CHUNK = 40_000
+"""Categories worked on at once, which bounds the memory that a batch takes."""
+
+
+class Summits(NamedTuple):
+    theta: Floats
+    cutoffs: Floats
+    value: Floats
+    """The log-likelihood."""
+    converged: Bools
+
+
+def climb(family: Family, tables: Tables, theta: Floats, held: Bools) -> Summits:
+    """Maximise over the cutoffs and over those parameters that are not `held`."""
+    cutoffs = quantiles(family, tables, theta)
+    found = Summits(theta.copy(), cutoffs, np.zeros(len(tables)), np.zeros(len(tables), bool))
+    edges = np.flatnonzero(np.diff(tables.first // CHUNK, prepend=-1, append=-1))
+    for start, stop in pairwise(edges):
+        _climb(family, tables, found, held, np.arange(start, stop))
+    return found
+
+
+def quantiles(family: Family, tables: Tables, theta: Floats) -> Floats:
+    """Cutoffs that give each category its observed share of the mixture of both classes."""
+    negatives, positives = tables.class_sizes
+    odds = np.exp(np.round(np.log(positives / negatives), 1) + 0.0)
+    some, place = distinct(np.column_stack([*theta, odds]))
+    grid = family.grid(theta[:, some])
+    layout = Tables(grid.reshape(1, -1), np.full(len(some), grid.shape[1]))
+    tails = family.tails(theta[:, some], grid.ravel(), layout)
+    above = (tails.whole + tails.part).reshape(-1, *grid.shape)
+    mixed = (above[0] + odds[some, None] * above[1:].sum(axis=0)) / (1 + odds[some, None])
+    deviates = np.maximum.accumulate(-ndtri(np.fmin(np.fmax(mixed, 1e-15), 1 - 1e-15)), axis=1)
+    # Set side by side, all the grids take one interpolation.
+    wanted = np.maximum(ndtri(tables.ranks), -8) + tables.spread(20.0 * place)
+    cutoffs = np.interp(
+        wanted, (deviates + 20 * np.arange(len(some))[:, None]).ravel(), grid.ravel()
+    )
+    cutoffs[tables.first] = -FAR
+    return cutoffs
+
+
+def _climb(family: Family, whole: Tables, found: Summits, held: Bools, rows: Ints) -> None:
+    """Take `rows` of `found` from their starts to their summits, dropping each as it arrives."""
+    low, high = family.bounds[:, :, None]
+    tables, entries = whole.take(rows), whole.entries(rows)
+    theta, z, held = found.theta[:, rows], found.cutoffs[entries], held[:, rows]
+    value, radius = np.full(len(rows), -np.inf), np.full(len(rows), RADIUS)
+    step, z_step = np.zeros_like(theta), np.zeros_like(z)
+    for remaining in reversed(range(MAX_STEPS)):
+        trial, z_trial = _within(theta + step, low, high), _ordered(tables, z, z_step)
+        here = observed(tables, cells_at(family, tables, trial, z_trial))
+        # Rounding in a sum of many logarithms must not pass for a fall.
+        better = here.value > value - 1e-13 * np.abs(value)
+        length = np.abs(step).max(axis=0)
+        radius = np.where(better, np.minimum(RADIUS, np.maximum(radius, 2 * length)), length / 2)
+        radius = np.maximum(radius, 1e-3)
+        onward, gain = _step(here, radius, held, low - trial, high - trial)
+        z_onward = here.response[0] - (here.response[1:] * tables.spread(onward)).sum(axis=0)
+        if better.all():
+            theta, z, value, step, z_step = trial, z_trial, here.value, onward, z_onward
+        else:
+            wide = tables.spread(better)
+            theta, z = np.where(better, trial, theta), np.where(wide, z_trial, z)
+            value = np.where(better, here.value, value)
+            step, z_step = np.where(better, onward, step / 3), np.where(wide, z_onward, z_step / 3)
+
+        arrived = better & (gain < TOLERANCE + 1e-14 * np.abs(value))
+        done = arrived | np.isinf(value) | (remaining == 0)
+        if not done.any():
+            continue
+        # So near the top a short last step needs no check, and it doubles the correct digits.
+        last = arrived & (np.abs(step).max(axis=0) < 1e-3)
+        found.theta[:, rows] = _within(theta + step * last, low, high)
+        found.cutoffs[entries] = z + z_step * tables.spread(last)
+        found.value[rows], found.converged[rows] = value, arrived
+        if done.all():
+            return
+        keep = np.flatnonzero(~done)
+        kept = tables.entries(keep)
+        tables = Tables(tables.cells.take(kept, axis=1), tables.sizes[keep])
+        rows, value, radius = rows[keep], value[keep], radius[keep]
+        theta, step, held = theta[:, keep], step[:, keep], held[:, keep]
+        entries, z, z_step = entries[kept], z[kept], z_step[kept]
+
+
+def _within(theta: Floats, low: Floats, high: Floats) -> Floats:
+    """A step that was cut to reach a bound must end exactly on it."""
+    return np.where(theta < low + 1e-12, low, np.where(theta > high - 1e-12, high, theta))
+
+
+def _ordered(tables: Tables, z: Floats, step: Floats) -> Floats:
+    """z + step, but no category loses more than four fifths of its width."""
+    moved = z + step
+    short = 0.2 * (z[1:] - z[:-1]) - (moved[1:] - moved[:-1])
+    short[tables.last[:-1]] = short[tables.first] = 0
+    if not (short > 0).any():
+        return moved
+    # The cap keeps one table's wild step from costing the others' running sums their precision.
+    return moved + tables.below(np.append(np.fmin(np.fmax(short, 0), 10), 0))
+
+
+def _step(
+    here: Quadratic, radius: Floats, held: Bools, down: Floats, up: Floats
+) -> tuple[Floats, Floats]:
+    """The step in θ, between `down` and `up`, and what it would gain if those did not cut it."""
+
+    def outward(direction: Floats) -> Bools:
+        return np.where(direction < 0, down, up) == 0
+
+    stuck = held | outward(here.gradient)
+    step, gain = _free_step(here, radius, stuck)
+    if (blocked := outward(step) & ~stuck).any():
+        step, gain = _free_step(here, radius, stuck | blocked)
+    room = np.where(step < 0, down, up) / step
+    return step * np.fmin(np.fmin(*np.abs(room)), 1), gain + here.slack
+
+
+def _free_step(here: Quadratic, radius: Floats, stuck: Bools) -> tuple[Floats, Floats]:
+    """Newton's step along each principal axis, or `radius` uphill if that is less or a saddle."""
+    p, q, r = here.curvature
+    g1, g2 = here.gradient * ~stuck
+    q = q * ~(stuck[0] | stuck[1])
+    angle = np.arctan(2 * q / (p - r + 1e-300)) / 2
+    cos, sin = np.cos(angle), np.sin(angle)
+    turn = q * sin / cos
+    slopes = np.array([cos * g1 + sin * g2, cos * g2 - sin * g1])
+    bends = np.array([p + turn, r - turn])
+    moves = slopes / np.maximum(bends, np.abs(slopes) / radius + 1e-300)
+    gain = (moves * (slopes - bends * moves / 2)).sum(axis=0)
+    return np.array([cos * moves[0] - sin * moves[1], sin * moves[0] + cos * moves[1]]), gain
