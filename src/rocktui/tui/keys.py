@@ -1,0 +1,148 @@
+"""Every action with its keys, its name and its help line.
+
+The footer, the help view, the palette and docs/keys.md all come from here. An action's name is the
+`action_` method that runs it.
+"""
+
+from textual.binding import Binding, BindingType
+from textual.keys import key_to_character
+
+_ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"}
+
+
+def spelled(name: str) -> str:
+    """A key as people write it, from Textual's name for it."""
+    *held, last = name.split("+")
+    character = key_to_character(last) or ""
+    if character.isprintable() and character.strip():
+        last = character
+    return "+".join([*held, _ARROWS.get(last, last)])
+
+
+def key(keys: str, action: str, name: str, help: str, shown: str = "") -> Binding:
+    """`shown` is how the footer spells the keys; without it the action stays out of the footer."""
+    return Binding(keys, action, name, bool(shown), shown or None, tooltip=help)
+
+
+# One action is one line.
+# ruff: noqa: E501
+# fmt: off
+APP: list[BindingType] = [
+    key("ctrl+c,ctrl+q", "quit", "quit", "Leave at once, from anywhere."),
+]
+
+PAGE: list[BindingType] = [
+    key("y", "copy", "copy", "Copy the focused table, chart or command as text.", "y"),
+    key("e", "export", "export", "Save the focused table or chart, the results or the study.", "e"),
+    key("f", "full_screen", "full screen", "Give the focused panel the whole window, or take it back."),
+    key("escape", "back", "back", "Cancel the work under way, or go back."),
+    key("tab", "focus_panel(1)", "next panel", "Move to the next panel."),
+    key("shift+tab", "focus_panel(-1)", "previous panel", "Move to the previous panel."),
+    key("ctrl+p,colon", "palette", "palette", "Find any action by its name."),
+    key("ctrl+g", "glossary", "glossary", "Look up a term."),
+    key("ctrl+t", "theme", "theme", "Choose a light, a dark or a 16-colour theme."),
+    key("ctrl+y", "app.ascii", "ASCII", "Draw with plain ASCII, for terminals without braille, or stop."),
+    key("A", "about", "about", "Show the versions in use and what to cite."),
+    key("question_mark,f1", "help", "help", "Explain the focused item and list its keys.", "?"),
+    key("q", "app.quit", "quit", "Leave rocktui.", "q"),
+]
+
+STEPS: list[BindingType] = [
+    key("enter", "forward", "next", "Go on to the next step.", "enter"),
+    key("1", "step(0)", "Input", "Go to the data."),
+    key("2", "step(1)", "Fitting", "Go to the choice of model."),
+    key("3", "step(2)", "Analysis", "Go to the choice of indices and errors."),
+    key("4", "step(3)", "Results", "Go to the results, and compute them if need be."),
+    key("r", "reverse", "reverse", "Reverse the direction of a treatment whose area is below 0.5.", "r"),
+    key("o", "open", "open", "Open a file or an example.", "o"),
+    key("R,f5", "reload", "reload", "Read the file again, keeping the choices."),
+    key("P", "plan", "plan", "Plan a study: sample size and power."),
+]
+
+LINES: list[BindingType] = [
+    key("up,k", "move(-1)", "up", "Move up a row."),
+    key("down,j", "move(1)", "down", "Move down a row."),
+    key("pageup", "page(-1)", "page up", "Move up a page."),
+    key("pagedown", "page(1)", "page down", "Move down a page."),
+    key("g,home", "end(-1)", "top", "Move to the first row."),
+    key("G,end", "end(1)", "bottom", "Move to the last row."),
+]
+
+MENU: list[BindingType] = [
+    key("space", "act", "change", "Switch, choose or edit the item.", "space"),
+    key("left,h", "step(-1)", "previous value", "Take the item's previous value."),
+    key("right,l", "step(1)", "next value", "Take the item's next value."),
+    key("backspace,delete", "reset", "default", "Put the item back to its default."),
+    key("slash", "find", "find", "Jump to an item by its name."),
+]
+
+GRID: list[BindingType] = [
+    key("left,h", "column(-1)", "left", "Move left a column."),
+    key("right,l", "column(1)", "right", "Move right a column."),
+]
+
+TABLE: list[BindingType] = [
+    key("slash", "filter", "filter", "Keep the rows whose names hold some text.", "/"),
+]
+
+CHART: list[BindingType] = [
+    key("z,plus", "zoom(0.5)", "zoom", "Zoom in, about the cursor if there is one.", "z"),
+    key("Z,minus", "zoom(2)", "zoom out", "Zoom out."),
+    key("H,shift+left", "pan(-1, 0)", "pan left", "Pan left."),
+    key("L,shift+right", "pan(1, 0)", "pan right", "Pan right."),
+    key("K,shift+up", "pan(0, 1)", "pan up", "Pan up."),
+    key("J,shift+down", "pan(0, -1)", "pan down", "Pan down."),
+    key("0", "whole", "whole chart", "Undo zoom and pan."),
+    key("s", "style", "style", "Show or hide curves; set the title, colours, lines, grid and diagonal.", "s"),
+]
+
+CURVES: list[BindingType] = [
+    key("right,l", "along(1)", "move", "Move the cursor up the curve.", "←→"),
+    key("left,h", "along(-1)", "move back", "Move the cursor down the curve."),
+    key("pageup", "along(10)", "leap", "Move the cursor ten steps up the curve."),
+    key("pagedown", "along(-10)", "leap back", "Move the cursor ten steps down the curve."),
+    key("down,j", "curve(1)", "curve", "Put the cursor on the next curve.", "↑↓"),
+    key("up,k", "curve(-1)", "previous curve", "Put the cursor on the previous curve."),
+    key("equals_sign", "place", "place cursor", "Put the cursor at an FPF or TPF that you type."),
+    key("v", "bar", "error bar", "Turn the error bar: TPF at an FPF, or FPF at a TPF."),
+    key("b", "bands", "bands", "Show vertical confidence bands, horizontal ones, or none.", "b"),
+]
+
+TABS: list[BindingType] = [
+    key("right_square_bracket", "turn(1)", "tab", "Show the next tab.", "[ ]"),
+    key("left_square_bracket", "turn(-1)", "previous tab", "Show the previous tab."),
+    key("t", "choose", "find tab", "Choose a tab from the list of them all."),
+]
+
+DIALOG: list[BindingType] = [
+    key("enter", "accept", "accept", "Accept.", "enter"),
+    key("escape", "cancel", "cancel", "Close and change nothing.", "esc"),
+]
+
+READER: list[BindingType] = [
+    key("escape,enter,q,question_mark", "cancel", "close", "Close the text.", "esc"),
+    key("y", "copy", "copy", "Copy the text.", "y"),
+]
+
+PICKER: list[BindingType] = [
+    key("up", "move(-1)", "up", "Move up a row."),
+    key("down", "move(1)", "down", "Move down a row."),
+    key("pageup", "move(-10)", "page up", "Move up ten rows."),
+    key("pagedown", "move(10)", "page down", "Move down ten rows."),
+]
+
+PATH: list[BindingType] = [
+    key("tab", "complete", "complete", "Complete the path.", "tab"),
+]
+
+STYLE: list[BindingType] = [
+    key("escape,enter,s", "cancel", "close", "Close the list.", "esc"),
+    key("d", "line", "dashes", "Make the series solid, dashed or dotted.", "d"),
+    key("a", "only", "only/all", "Show this series alone, or all of them again.", "a"),
+]
+
+ORDER: list[BindingType] = [
+    key("K,shift+up,minus", "shift(-1)", "move up", "Move the item up.", "K"),
+    key("J,shift+down,plus", "shift(1)", "move down", "Move the item down.", "J"),
+]
+# fmt: on

@@ -1,0 +1,214 @@
+"""Any chart of the report layer, with zoom, pan, styling, copy and export."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from rocktui.report.chart import COLOURS, LINES, Chart
+from rocktui.report.geometry import Scale, scales
+from rocktui.report.terminal import draw, locate
+from rocktui.tui import keys
+from rocktui.tui.widgets.dialogs import Dialog, Prompt, prose
+from rocktui.tui.widgets.exports import Export, in_formats
+from rocktui.tui.widgets.menu import CHECK, Item, Menu
+
+_FIGURES = {".png": "PNG", ".svg": "SVG", ".pdf": "PDF", ".jpg": "JPG"}
+_SWITCHES = ("grid", "diagonal", "points", "legend")
+_SMALLEST_SPAN = 2**-14
+
+
+class ChartView(Widget, can_focus=True):
+    """`show` replaces the chart and keeps the user's zoom and styles. `picked` hears of clicks."""
+
+    BINDINGS = keys.CHART
+    ALLOW_SELECT = False
+
+    def __init__(
+        self,
+        title: str = "",
+        chart: Chart | None = None,
+        *,
+        help: str = "",
+        picked: Callable[[float, float], object] | None = None,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(id=id, classes="panel")
+        self.heading, self.chart, self.help, self.picked = title, chart, help, picked
+        self.border_title = prose(title)
+        self.changes: dict[str, Any] = {}
+        self.looks: dict[str, dict[str, Any]] = {}
+        """The user's changes to the chart, and to each series by its name."""
+        self.corner, self.span = np.zeros(2), 1.0
+        """The part in view, in fractions of the whole axes."""
+        self._whole: tuple[Scale, Scale] | None = None
+
+    def show(self, chart: Chart | None, title: str | None = None) -> None:
+        self.chart, self._whole = chart, None
+        if title is not None:
+            self.heading, self.border_title = title, prose(title)
+        self.refresh()
+
+    @property
+    def whole(self) -> tuple[Scale, Scale]:
+        self._whole = self._whole or scales(self.chart or Chart(()))
+        return self._whole
+
+    def styled(self) -> Chart:
+        """The chart as the user has set it up."""
+        chart = self.chart or Chart(())
+        series = (replace(each, **self.looks.get(each.name, {})) for each in chart.series)
+        chart = replace(chart, series=tuple(series), **self.changes)
+        if self.span == 1:
+            return chart
+        x, y = (
+            tuple(scale.value([low, low + self.span]).tolist())
+            for scale, low in zip(self.whole, self.corner, strict=True)
+        )
+        return chart.zoomed(x, y)
+
+    def _on_screen(self) -> Chart:
+        """The panel's border carries the title that a saved figure has above it."""
+        return replace(self.styled(), title=self.changes.get("title", ""))
+
+    def render(self) -> Text:
+        if self.chart is None:
+            return Text()
+        dark, ascii = self.app.current_theme.dark, getattr(self.app, "ascii", False)
+        return draw(self._on_screen(), *self.size, dark=dark, ascii=ascii)
+
+    def copied(self) -> str:
+        return "".join(line.rstrip() + "\n" for line in self.render().plain.splitlines())
+
+    def exports(self) -> list[Export]:
+        chart = self.styled()
+
+        def save(path: Any, force: bool) -> None:
+            from rocktui.report.export import save_chart
+
+            save_chart(chart, path, force=force)
+
+        return in_formats("Chart", self.heading or "chart", _FIGURES, save) if self.chart else []
+
+    def look_at(self, corner: Any, span: float) -> None:
+        self.span = min(max(span, _SMALLEST_SPAN), 1)
+        self.corner = np.clip(corner, 0, 1 - self.span)
+        self.refresh()
+
+    def fractions(self, x: float, y: float) -> Any:
+        return np.array([self.whole[0].fraction(x), self.whole[1].fraction(y)])
+
+    def _zoom(self, factor: float, about: Any) -> None:
+        span = min(max(self.span * factor, _SMALLEST_SPAN), 1)
+        self.look_at(about - (about - self.corner) * span / self.span, span)
+
+    def action_zoom(self, factor: float) -> None:
+        chart = self.styled()
+        middle = self.corner + self.span / 2
+        if chart.cursor and np.isfinite(spot := self.fractions(*chart.cursor[:2])).all():
+            middle = spot
+        elif chart.square and self.span == 1:
+            middle = np.array([0, 1])  # What matters on an ROC chart is at the top left.
+        span = min(max(self.span * factor, _SMALLEST_SPAN), 1)
+        self.look_at(middle - span / 2, span)
+
+    def action_pan(self, right: int, up: int) -> None:
+        self.look_at(self.corner + np.array([right, up]) * self.span / 5, self.span)
+
+    def action_whole(self) -> None:
+        self.look_at(self.corner, 1)
+
+    def action_style(self) -> None:
+        if self.chart:
+            self.app.push_screen(Styler(self))
+
+    def restyle(self, series: str | None, **changes: Any) -> None:
+        (self.changes if series is None else self.looks.setdefault(series, {})).update(changes)
+        self.refresh()
+
+    def _under(self, event: events.MouseEvent) -> tuple[float, float] | None:
+        at = event.get_content_offset(self)
+        return locate(self._on_screen(), *self.size, *at) if self.chart and at else None
+
+    def on_click(self, event: events.Click) -> None:
+        if self.picked and (point := self._under(event)):
+            self.picked(*point)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        if point := self._under(event):
+            self._zoom(0.8, self.fractions(*point))
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        if point := self._under(event):
+            self._zoom(1.25, self.fractions(*point))
+
+
+class Styler(Dialog):
+    """The chart's switches and series. The chart beside it follows each change."""
+
+    BINDINGS = keys.STYLE
+
+    def __init__(self, view: ChartView) -> None:
+        super().__init__("Chart style")
+        self.view, self.menu = view, Menu()
+
+    def body(self) -> ComposeResult:
+        yield self.menu
+
+    def on_mount(self) -> None:
+        self.set_class(self.view.region.center[0] > self.app.size.width * 0.6, "left")
+        self.change(None)
+
+    def on_hinted(self) -> None:
+        self.say(self.menu.hint())
+
+    def change(self, series: str | None, **changes: Any) -> None:
+        self.view.restyle(series, **changes)
+        chart = self.view.styled()
+        items = [Item("Title", chart.title or "–", "Stands above the chart.", act=self.retitle)]
+        for name in _SWITCHES:
+            on = getattr(chart, name)
+            switch = partial(self.change, None, **{name: not on})
+            items.append(
+                Item(name.capitalize(), help=f"Draw the {name}.", mark=CHECK[on], act=switch)
+            )
+        shown = replace(chart, series=tuple(replace(each, hidden=False) for each in chart.series))
+        for each, (settled, _) in zip(chart.series, shown.visible(), strict=True):
+            if each.name:
+                items.append(
+                    Item(
+                        each.name,
+                        f"{settled.colour}, {each.line}",
+                        "Space shows or hides it, ← → set its colour and d its dashes.",
+                        mark=CHECK[not each.hidden],
+                        act=partial(self.change, each.name, hidden=not each.hidden),
+                        step=partial(self.recolour, each.name, settled.colour),
+                    )
+                )
+        self.menu.show(items)
+
+    def retitle(self) -> None:
+        title = self.view.styled().title
+        self.app.push_screen(Prompt("Title", title, lambda text: self.change(None, title=text)))
+
+    def recolour(self, series: str, colour: str, by: int) -> None:
+        colours = list(COLOURS)
+        self.change(series, colour=colours[(colours.index(colour) + by) % len(colours)])
+
+    def action_line(self) -> None:
+        for each in self.view.styled().series:
+            if self.menu.item.step and each.name == self.menu.item.label:
+                self.change(each.name, line=LINES[(LINES.index(each.line) + 1) % len(LINES)])
+
+    def action_only(self) -> None:
+        series = [each for each in self.view.styled().series if each.name]
+        alone = sum(not each.hidden for each in series) <= 1 or not self.menu.item.step
+        for each in series:
+            self.view.restyle(each.name, hidden=not alone and each.name != self.menu.item.label)
+        self.change(None)

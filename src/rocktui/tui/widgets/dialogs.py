@@ -1,0 +1,265 @@
+"""Small windows that ask one thing. None blinks, so an idle screen sends nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from rich.console import Group
+from rich.table import Column, Table
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from rocktui.engine.errors import InputError
+from rocktui.report.text import safe
+from rocktui.tui import keys
+from rocktui.tui.widgets.bars import KeyBar
+from rocktui.tui.widgets.menu import CHECK, Item, Menu
+
+
+def prose(text: str) -> Text:
+    """Anyone's words, safe to show, with their line breaks."""
+    return Text("\n".join(map(safe, text.split("\n"))))
+
+
+class Field(Input):
+    """A line of text. `changed` hears of an edit before the next key is read."""
+
+    def __init__(
+        self, value: str = "", placeholder: str = "", changed: Callable[[], object] | None = None
+    ) -> None:
+        self.changed: Callable[[], object] | None = None
+        super().__init__(safe(value), placeholder=placeholder, compact=True, max_length=4096)
+        self.cursor_blink = False
+        self.changed = changed
+
+    def watch_value(self) -> None:
+        if self.changed and self.is_mounted:
+            self.changed()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("submit", "copy")
+
+
+class Dialog(ModalScreen[None]):
+    BINDINGS = keys.DIALOG
+    AUTO_FOCUS = ""
+
+    def __init__(self, title: str, help: str = "") -> None:
+        super().__init__()
+        self.heading = title
+        self.note = Static(prose(help), classes="note")
+        self.note.display = bool(help)
+
+    def body(self) -> ComposeResult:
+        yield from ()
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = prose(self.heading)
+            yield from self.body()
+            yield self.note
+            yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.set_focus(next((each for each in self.query("*") if each.can_focus), None))
+
+    def say(self, text: str, *, error: bool = False) -> None:
+        self.note.update(prose(text))
+        self.note.set_class(error, "error").display = bool(text)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.action_cancel()
+
+    def action_accept(self) -> None:
+        self.action_cancel()
+
+    def action_cancel(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Prompt(Dialog):
+    """Asks for a line. If `accept` raises InputError, the message shows and the prompt stays."""
+
+    def __init__(
+        self, title: str, value: str, accept: Callable[[str], object], help: str = ""
+    ) -> None:
+        super().__init__(title, help)
+        self.field, self.accept = Field(value), accept
+
+    def body(self) -> ComposeResult:
+        yield self.field
+
+    def action_accept(self) -> None:
+        try:
+            self.accept(self.field.value.strip())
+        except InputError as error:
+            self.say(str(error), error=True)
+        else:
+            self.action_cancel()
+
+
+class Choices(Menu, can_focus=False):
+    """A picker's list. The keys stay with the picker's field."""
+
+    def lit(self) -> bool:
+        return True
+
+    def clicked(self, x: int, again: bool) -> None:
+        self.app.simulate_key("enter")
+
+
+class Picker(Dialog):
+    """Runs the `act` of the item that is chosen. Typing narrows the list."""
+
+    BINDINGS = keys.PICKER
+
+    def __init__(self, title: str, items: Iterable[Item], current: int = 0, help: str = "") -> None:
+        super().__init__(title)
+        self.items, self.help = list(items), help
+        self.field = Field("", "Type to narrow the list", self.narrow)
+        self.menu = Choices()
+        self.menu.cursor = current
+
+    def body(self) -> ComposeResult:
+        yield self.field
+        yield self.menu
+
+    def on_mount(self) -> None:
+        current = self.menu.cursor
+        self.menu.show(self.matches())
+        self.menu.go(current)
+
+    def matches(self) -> list[Item]:
+        typed = self.field.value.casefold().strip()
+
+        def rank(item: Item) -> tuple[bool, ...]:
+            label = item.label.casefold()
+            return label != typed, not label.startswith(typed), typed not in label
+
+        found = [
+            item
+            for item in self.items
+            if all(word in " ".join(item[:3]).casefold() for word in typed.split())
+        ]
+        return sorted(found, key=rank)
+
+    def narrow(self) -> None:
+        self.menu.show(self.matches())
+        self.menu.go(0)
+
+    def on_hinted(self) -> None:
+        self.say(self.menu.hint() or self.help)
+
+    def action_move(self, by: int) -> None:
+        self.menu.action_move(by)
+
+    def action_accept(self) -> None:
+        item = self.menu.item
+        if item.act and not item.reason:
+            self.action_cancel()
+            self.app.call_next(item.act)
+
+
+class Arranger(Dialog):
+    """Puts names in order and, given `ticked`, picks some of them."""
+
+    BINDINGS = keys.ORDER
+
+    def __init__(
+        self,
+        title: str,
+        names: Sequence[str],
+        accept: Callable[[list[str]], object],
+        ticked: Iterable[str] | None = None,
+        help: str = "",
+    ) -> None:
+        super().__init__(title, help)
+        self.names, self.accept = list(names), accept
+        self.ticked = None if ticked is None else set(ticked)
+        self.menu = Menu()
+
+    def body(self) -> ComposeResult:
+        yield self.menu
+
+    def on_mount(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        ticked = self.ticked
+        self.menu.show(
+            Item(name, mark=f"{place:>2}  ")
+            if ticked is None
+            else Item(name, mark=CHECK[name in ticked], act=self.tick)
+            for place, name in enumerate(self.names, 1)
+        )
+
+    def tick(self) -> None:
+        if self.ticked is not None:
+            self.ticked ^= {self.menu.item.label}
+            self.redraw()
+
+    def action_shift(self, by: int) -> None:
+        row = self.menu.cursor
+        if 0 <= row + by < len(self.names):
+            self.names.insert(row + by, self.names.pop(row))
+            self.redraw()
+
+    def action_accept(self) -> None:
+        self.action_cancel()
+        self.accept([name for name in self.names if self.ticked is None or name in self.ticked])
+
+
+class Prose(VerticalScroll):
+    """Text to read, scroll and copy."""
+
+    BINDINGS = keys.LINES
+
+    def __init__(self, title: str = "", text: Text | str = "", *, help: str = "") -> None:
+        self.words = Static()
+        super().__init__(self.words, classes="panel" if title else "")
+        self.border_title, self.help = Text(title), help
+        self.show(text)
+
+    def show(self, text: Text | str) -> None:
+        self.text = prose(text) if isinstance(text, str) else text
+        self.words.update(self.text)
+
+    def copied(self) -> str:
+        return self.text.plain
+
+    def action_move(self, by: int) -> None:
+        self.scroll_to(y=self.scroll_y + by, animate=False, immediate=True)
+
+    def action_page(self, by: int) -> None:
+        self.action_move(by * self.size.height)
+
+    def action_end(self, by: int) -> None:
+        self.action_move(by * self.virtual_size.height)
+
+
+class Reader(Dialog):
+    """Shows a text, and below it `pairs` in two columns."""
+
+    BINDINGS = keys.READER
+
+    def __init__(self, title: str, text: Text | str, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        super().__init__(title)
+        self.text = Prose(text=text)
+        grid = Table.grid(
+            Column(style="bold", max_width=18), Column(ratio=1), padding=(0, 2), expand=True
+        )
+        for pair in pairs:
+            grid.add_row(*map(prose, pair))
+        if grid.row_count:
+            self.text.words.update(Group(self.text.text, grid))
+
+    def body(self) -> ComposeResult:
+        yield self.text
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self.text.copied())
+        self.say("Copied.")
