@@ -96,11 +96,11 @@ class Tables:
         wins = self.total(positives * (self.below(negatives) + negatives / 2))
         return wins / self.class_sizes.prod(axis=0)
 
-    def coarsened(self, count: int) -> "Tables":
-        """About `count` categories, even in the logit of rank, so that the tails keep their shape."""
+    def coarsened(self, count: int, which: Bools) -> "Tables":
+        """Some tables cut to about `count` categories, even in the logit of rank to keep tails."""
         reach = self.spread(np.log(self.class_sizes.sum(axis=0) + 2))
         bins = np.floor(logit(self.ranks) / reach * count / 2)
-        return self.merged(np.append(True, bins[1:] != bins[:-1]))
+        return self.merged(np.append(True, bins[1:] != bins[:-1]) | self.spread(~which))
 
 
 def distinct(rows: Array) -> tuple[Ints, Ints]:

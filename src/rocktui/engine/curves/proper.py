@@ -109,7 +109,7 @@ class Proper(LikelihoodModel):
     chance = (_LEAST, 0.0)
 
     def starts(self, area: Floats) -> Floats:
-        skews = np.array([-_EDGE, -0.75, -0.35, 0, 0.35, 0.75, _EDGE])
+        skews = np.array([-_EDGE, -0.88, -0.65, -0.4, -0.2, 0, 0.2, 0.4, 0.65, 0.88, _EDGE])
         area = np.clip(area, 0.55, 0.999)[:, None]
         # Between the r that gives this area at ψ = 0 and the one that does at ψ = ±1.
         middle, edge = ndtri(area), np.tan(np.pi * (area - 0.5))

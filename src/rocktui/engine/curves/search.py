@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocktui.engine.arrays import Bools, Floats
+from rocktui.engine.arrays import Bools, Floats, Ints
 from rocktui.engine.curves.categories import Tables
 from rocktui.engine.curves.family import Family
 from rocktui.engine.curves.solver import Summits, climb
@@ -23,44 +23,52 @@ class Best(NamedTuple):
     """Whether a table has a rival summit."""
 
 
+class _Climbs(NamedTuple):
+    """Climbs from up to S starts for each table. Those not made end at NaN, with value −∞."""
+
+    ends: Floats
+    """(2, B, S)"""
+    values: Floats
+    held: Bools
+    """(B, S) whether θ₂ was held."""
+    place: Ints
+    """(B, S) where each is in `runs` and `summits`."""
+    runs: Tables
+    summits: Summits
+
+
 def search(family: Family, tables: Tables, warm: Floats, trusted: Bools) -> Best:
-    """`warm` (2, B) is one more start, or NaN. Where it is `trusted` it is the only one."""
-    # Rounded areas let tables share the grids of their starting cutoffs.
-    fresh = family.starts(np.round(tables.empirical_area(), 3))
-    starts = np.concatenate([fresh, _inside(family, warm[:, :, None])], axis=2)
-    held = on_bound(family, starts)
-    starts[:, trusted, :-1] = np.nan
-
-    scouted = tables.sizes * np.isfinite(starts[0]).sum(axis=1) > SCOUTED
-    rows = np.flatnonzero(scouted & ~trusted)
+    """`warm` (2, B) is the summit of a like table, or NaN. A `trusted` one is the only start."""
+    starts, held = _inside(family, warm[:, :, None]), np.zeros((len(tables), 1), bool)
+    rows = np.flatnonzero(~trusted)
     if len(rows):
-        coarse = tables.take(rows).coarsened(100)
-        ends, values, _ = _climb_all(family, coarse, starts[:, rows], held[:, rows])
-        ends[:, ~_leading(ends, values, held[:, rows])] = np.nan
-        ends = np.where(held[:, rows], ends, _inside(family, ends))
-        usable = np.isfinite(values).any(axis=1)
-        starts[:, rows[usable]] = ends[:, usable]
+        scouted, fixed = _scout(family, tables if len(rows) == len(tables) else tables.take(rows))
+        more = np.full((2, len(tables), fixed.shape[1]), np.nan)
+        more[:, rows] = scouted
+        starts = np.concatenate([starts, more], axis=2)
+        held = np.zeros(starts.shape[1:], bool)
+        held[rows, 1:] = fixed
 
-    ends, values, (runs, summits) = _climb_all(family, tables, starts, held)
-    place = np.cumsum(np.isfinite(starts[0])).reshape(values.shape) - 1
-    merit = values + TIE * (on_bound(family, ends).any(axis=0) + 10.0 * summits.converged[place])
-    best = place[np.arange(len(tables)), merit.argmax(axis=1)]
+    climbs = _climb_all(family, tables, starts, held)
+    edges, summits = on_bound(family, climbs.ends).any(axis=0), climbs.summits
+    merit = climbs.values + TIE * (edges + 10.0 * summits.converged[climbs.place])
+    best = climbs.place[np.arange(len(tables)), merit.argmax(axis=1)]
     chosen = Summits(
         summits.theta[:, best],
-        summits.cutoffs[runs.entries(best)],
-        summits.value[best],
-        summits.converged[best],
+        summits.cutoffs[climbs.runs.entries(best)],
+        *(part[best] for part in summits[2:]),
     )
-    rivals = _leading(ends, values, held).sum(axis=1) > 1 if len(runs) > len(tables) else False
-    found = Best(chosen, rivals | on_bound(family, chosen.theta).any(axis=0))
+    contested = on_bound(family, chosen.theta).any(axis=0)
+    if len(climbs.runs) > len(tables):
+        contested |= _leading(climbs).sum(axis=1) > 1
 
     # A lone warm start that fails, or runs to a bound, has left the summit it was trusted for.
-    again = np.flatnonzero(trusted & (found.contested | ~chosen.converged))
+    again = np.flatnonzero(trusted & (contested | ~chosen.converged))
     if len(again):
         retry = search(family, tables.take(again), warm[:, again], ~trusted[again]).summits
         chosen.theta[:, again], chosen.cutoffs[tables.entries(again)] = retry[:2]
-        chosen.value[again], chosen.converged[again] = retry[2:]
-    return found
+        chosen.value[again], chosen.converged[again] = retry[2:4]
+    return Best(chosen, contested)
 
 
 def on_bound(family: Family, theta: Floats) -> Bools:
@@ -68,28 +76,59 @@ def on_bound(family: Family, theta: Floats) -> Bools:
     return ((low >= theta.T) | (high <= theta.T)).T
 
 
+def _scout(family: Family, tables: Tables) -> tuple[Floats, Bools]:
+    """(2, B, S) starts below every summit that may be the highest, and which hold θ₂ on a bound."""
+    # Rounded areas let tables share the grids of their starting cutoffs.
+    starts = family.starts(np.round(tables.empirical_area(), 3))
+    held = np.zeros(starts.shape[1:], bool)
+    large = tables.sizes * starts.shape[2] > SCOUTED
+    coarse = tables.coarsened(100, large) if large.any() else tables
+    if starts.shape[2] > 1:
+        starts, held = _peaks(family, _climb_all(family, coarse, starts, ~held))
+    rows = np.flatnonzero(large)
+    if len(rows):
+        climbs = _climb_all(family, coarse.take(rows), starts[:, rows], held[rows])
+        ends = np.where(held[rows], climbs.ends, _inside(family, climbs.ends))
+        starts[:, rows] = np.where(_leading(climbs), ends, np.nan)
+    return starts, held
+
+
+def _peaks(family: Family, profile: _Climbs) -> tuple[Floats, Bools]:
+    """Points of a profile along θ₂ with a peak between them and the next point uphill.
+
+    The profile's ends follow, held on their bounds, if they rival its best.
+    """
+    values, rising = profile.values, profile.summits.slope[profile.place] > 0
+    rising[:, 0], rising[:, -1] = True, False
+    uphill = np.where(rising, np.roll(values, -1, axis=1), np.roll(values, 1, axis=1))
+    best = values.max(axis=1, keepdims=True)
+    chosen = np.hstack([(values > uphill) | (values == best), values[:, [0, -1]] > best - RIVAL])
+    starts = np.concatenate([_inside(family, profile.ends), profile.ends[:, :, [0, -1]]], axis=2)
+    held = np.zeros_like(chosen)
+    held[:, -2:] = True
+    return np.where(chosen, starts, np.nan), held
+
+
 def _inside(family: Family, theta: Floats) -> Floats:
-    """Off the bounds, where a free climb could stall on a saddle."""
-    low, high = family.bounds
-    return np.clip(theta.T, low + 0.02, high - 0.02).T
+    """With θ₂ off its bounds, where a free climb could stall on a saddle."""
+    low, high = family.bounds[:, 1]
+    return np.array([theta[0], np.clip(theta[1], low + 0.02, high - 0.02)])
 
 
-def _climb_all(
-    family: Family, tables: Tables, starts: Floats, held: Bools
-) -> tuple[Floats, Floats, tuple[Tables, Summits]]:
-    """The ends (2, B, S) and log-likelihoods (B, S) of climbs from the starts that are not NaN."""
+def _climb_all(family: Family, tables: Tables, starts: Floats, held: Bools) -> _Climbs:
     used = np.isfinite(starts[0])
     runs = tables if used.sum() == len(tables) else tables.take(np.nonzero(used)[0])
-    summits = climb(family, runs, starts[:, used], held[:, used])
+    summits = climb(
+        family, runs, starts[:, used], np.array([np.zeros(len(runs), bool), held[used]])
+    )
     ends, values = starts.copy(), np.full(used.shape, -np.inf)
     ends[:, used], values[used] = summits.theta, summits.value
-    return ends, values, (runs, summits)
+    return _Climbs(ends, values, held, used.cumsum().reshape(used.shape) - 1, runs, summits)
 
 
-def _leading(ends: Floats, values: Floats, held: Bools) -> Bools:
+def _leading(climbs: _Climbs) -> Bools:
     """(B, S) one climb for each distinct summit that rivals the best."""
-    alike = (np.abs(ends[..., None] - ends[:, :, None]) < 0.01) & (
-        held[..., None] == held[:, :, None]
-    )
-    repeated = np.tril(alike.all(axis=0), -1).any(axis=2)
-    return ~repeated & (values > values.max(axis=1, keepdims=True) - RIVAL)
+    ends, values, held = climbs[:3]
+    alike = (np.abs(ends[..., None] - ends[:, :, None]) < 0.01).all(axis=0)
+    repeated = np.tril(alike & (held[..., None] == held[:, None]), -1).any(axis=2)
+    return ~repeated & (values >= values.max(axis=1, keepdims=True) - RIVAL)

@@ -27,12 +27,15 @@ class Summits(NamedTuple):
     value: Floats
     """The log-likelihood."""
     converged: Bools
+    slope: Floats
+    """How the log-likelihood would rise with θ₂, where that is held."""
 
 
 def climb(family: Family, tables: Tables, theta: Floats, held: Bools) -> Summits:
     """Maximise over the cutoffs and over those parameters that are not `held`."""
     cutoffs = quantiles(family, tables, theta)
-    found = Summits(theta.copy(), cutoffs, np.zeros(len(tables)), np.zeros(len(tables), bool))
+    value, slope = np.zeros((2, len(tables)))
+    found = Summits(theta.copy(), cutoffs, value, np.zeros(len(tables), bool), slope)
     edges = np.flatnonzero(np.diff(tables.first // CHUNK, prepend=-1, append=-1))
     for start, stop in pairwise(edges):
         _climb(family, tables, found, held, np.arange(start, stop))
@@ -60,29 +63,40 @@ def quantiles(family: Family, tables: Tables, theta: Floats) -> Floats:
 
 
 def _climb(family: Family, whole: Tables, found: Summits, held: Bools, rows: Ints) -> None:
-    """Take `rows` of `found` from their starts to their summits, dropping each as it arrives."""
+    """Take `rows` of `found` from their starts to their summits, dropping each as it arrives.
+
+    A long step along a bent ridge lands beside it, and lower. Before such a step is given up, a
+    `detour` in θ₁ and the cutoffs alone may bring it back to the ridge.
+    """
     low, high = family.bounds[:, :, None]
     tables, entries = whole.take(rows), whole.entries(rows)
     theta, z, held = found.theta[:, rows], found.cutoffs[entries], held[:, rows]
     value, radius = np.full(len(rows), -np.inf), np.full(len(rows), RADIUS)
     step, z_step = np.zeros_like(theta), np.zeros_like(z)
+    detour, z_detour, detours = step, z_step, np.zeros(len(rows), int)
     for remaining in reversed(range(MAX_STEPS)):
-        trial, z_trial = _within(theta + step, low, high), _ordered(tables, z, z_step)
+        trial = _within(theta + step + detour, low, high)
+        z_trial = _ordered(tables, z, z_step + z_detour)
         here = observed(tables, cells_at(family, tables, trial, z_trial))
         # Rounding in a sum of many logarithms must not pass for a fall.
         better = here.value > value - 1e-13 * np.abs(value)
         length = np.abs(step).max(axis=0)
-        radius = np.where(better, np.minimum(RADIUS, np.maximum(radius, 2 * length)), length / 2)
-        radius = np.maximum(radius, 1e-3)
-        onward, gain = _step(here, radius, held, low - trial, high - trial)
+        radius = np.where(better, np.minimum(RADIUS, np.maximum(radius, 2 * length)), radius)
+        fixed = np.array([held[0], held[1] | ~better])
+        onward, gain = _step(here, radius, fixed, low - trial, high - trial)
         z_onward = here.response[0] - (here.response[1:] * tables.spread(onward)).sum(axis=0)
-        if better.all():
-            theta, z, value, step, z_step = trial, z_trial, here.value, onward, z_onward
-        else:
-            wide = tables.spread(better)
-            theta, z = np.where(better, trial, theta), np.where(wide, z_trial, z)
-            value = np.where(better, here.value, value)
-            step, z_step = np.where(better, onward, step / 3), np.where(wide, z_onward, z_step / 3)
+
+        hopeful = ~better & (here.value + 2 * gain > value) & (detours < 4)
+        retreat = ~better & ~hopeful
+        detours = (detours + 1) * hopeful
+        radius = np.where(retreat, np.maximum(length / 2, 1e-3), radius)
+        wide, wide_hopeful = tables.spread(better), tables.spread(hopeful)
+        theta, z = np.where(better, trial, theta), np.where(wide, z_trial, z)
+        value = np.where(better, here.value, value)
+        step = np.where(better, onward, step / (1 + 2 * retreat))
+        z_step = np.where(wide, z_onward, z_step / tables.spread(1 + 2 * retreat))
+        detour = np.where(hopeful, detour + onward, 0)
+        z_detour = np.where(wide_hopeful, z_detour + z_onward, 0)
 
         arrived = better & (gain < TOLERANCE + 1e-14 * np.abs(value))
         done = arrived | np.isinf(value) | (remaining == 0)
@@ -92,15 +106,16 @@ def _climb(family: Family, whole: Tables, found: Summits, held: Bools, rows: Int
         last = arrived & (np.abs(step).max(axis=0) < 1e-3)
         found.theta[:, rows] = _within(theta + step * last, low, high)
         found.cutoffs[entries] = z + z_step * tables.spread(last)
-        found.value[rows], found.converged[rows] = value, arrived
+        found.value[rows], found.converged[rows] = value + gain * last, arrived
+        found.slope[rows] = here.gradient[1] - here.curvature[1] * step[0]
         if done.all():
             return
         keep = np.flatnonzero(~done)
         kept = tables.entries(keep)
         tables = Tables(tables.cells.take(kept, axis=1), tables.sizes[keep])
-        rows, value, radius = rows[keep], value[keep], radius[keep]
-        theta, step, held = theta[:, keep], step[:, keep], held[:, keep]
-        entries, z, z_step = entries[kept], z[kept], z_step[kept]
+        rows, value, radius, detours = rows[keep], value[keep], radius[keep], detours[keep]
+        theta, step, detour, held = theta[:, keep], step[:, keep], detour[:, keep], held[:, keep]
+        entries, z, z_step, z_detour = entries[kept], z[kept], z_step[kept], z_detour[kept]
 
 
 def _within(theta: Floats, low: Floats, high: Floats) -> Floats:
