@@ -46,6 +46,7 @@ INDICES = {
     "utility": Entry("Utility", "The largest TPF − SLOPE × FPF on the curve; slope 1 gives Youden's index.", "indices:utility", "", "SLOPE", "1"),
     "sensitivity": Entry("Sensitivity at a cutoff", "The share of positive cases rated at or beyond the cutoff.", "indices:sensitivity", "", "CUTOFF", "1"),
     "specificity": Entry("Specificity at a cutoff", "The share of negative cases rated short of the cutoff.", "indices:specificity", "", "CUTOFF", "1"),
+    "hand-till": Entry("Hand and Till's area", "The mean area over all pairs of several unordered classes.", "truths.classes:hand_till"),
     "wafroc": Entry("Weighted AFROC area", "Lesions against the highest false mark of negative cases; each case counts equally.", "localization:wafroc"),
     "afroc": Entry("AFROC area", "Lesions against the highest false mark of negative cases; each lesion counts equally.", "localization:afroc"),
     "froc-at": Entry("Lesion sensitivity at false marks", "The share of lesions found at N false marks per image.", "localization:froc_at", "", "N", "1"),

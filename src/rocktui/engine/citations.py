@@ -1,6 +1,8 @@
 """The sources of the methods. A result's `methods` cite them by these labels."""
 
 CITATIONS = {
+    "Alonzo 2002": "Alonzo TA, Pepe MS. Biostatistics 2002;3:421-432.",
+    "Alonzo 2005": "Alonzo TA, Pepe MS. J R Stat Soc C 2005;54:173-190.",
     "Clopper 1934": "Clopper CJ, Pearson ES. Biometrika 1934;26:404-413.",
     "DeLong 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-845.",
     "Dorfman 1992": "Dorfman DD, Berbaum KS, Metz CE. Invest Radiol 1992;27:723-731.",
@@ -9,10 +11,12 @@ CITATIONS = {
     "Dorfman 2000": "Dorfman DD, Berbaum KS. Acad Radiol 2000;7:427-437.",
     "Efron 1993": "Efron B, Tibshirani R. An Introduction to the Bootstrap. Chapman & Hall, 1993.",
     "Gallas 2006": "Gallas BD. Acad Radiol 2006;13:353-362.",
+    "Hand 2001": "Hand DJ, Till RJ. Mach Learn 2001;45:171-186.",
     "Hanley 1982": "Hanley JA, McNeil BJ. Radiology 1982;143:29-36.",
     "Hillis 2007": "Hillis SL. Stat Med 2007;26:596-619.",
     "Hillis 2011": "Hillis SL, Obuchowski NA, Berbaum KS. Acad Radiol 2011;18:129-142.",
     "Hillis 2014": "Hillis SL. Stat Med 2014;33:330-360.",
+    "Janes 2009": "Janes H, Pepe MS. Biometrika 2009;96:371-382.",
     "Johnson 1999": "Johnson VE, Albert JH. Ordinal Data Modeling. Springer, 1999.",
     "Korn 1998": "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201.",
     "Metz 1998a": "Metz CE, Herman BA, Shen JH. Stat Med 1998;17:1033-1053.",
@@ -23,9 +27,12 @@ CITATIONS = {
     "Obuchowski 1995": "Obuchowski NA, Rockette HE. Commun Stat Simul Comput 1995;24:285-308.",
     "Obuchowski 1997": "Obuchowski NA. Biometrics 1997;53:567-578.",
     "Obuchowski 1997b": "Obuchowski NA, McClish DK. Stat Med 1997;16:1529-1542.",
+    "Obuchowski 2005": "Obuchowski NA. Acad Radiol 2005;12:1198-1204.",
+    "Obuchowski 2006": "Obuchowski NA. Stat Med 2006;25:481-493.",
     "Pesce 2007": "Pesce LL, Metz CE. Acad Radiol 2007;14:814-829.",
     "Roe 1997": "Roe CA, Metz CE. Acad Radiol 1997;4:298-303.",
     "Swensson 1996": "Swensson RG. Med Phys 1996;23:1709-1725.",
+    "Uno 2007": "Uno H, Cai T, Tian L, Wei LJ. J Am Stat Assoc 2007;102:527-537.",
     "Zhou 1996": "Zhou XH, Gatsonis CA. Stat Med 1996;15:1687-1693.",
     "Zweig 1993": "Zweig MH, Campbell G. Clin Chem 1993;39:561-577.",
 }

@@ -1,7 +1,7 @@
 """One curve of a result, as charts and tables need it. Everything is computed on demand."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
 
@@ -25,6 +25,8 @@ class Curve(ABC):
     """Whether a model's curve stands beside the empirical points."""
     width: float
     """Where the x axis ends: 1, or for FROC, whose `fpf` is false marks per image, the most."""
+    part: str = field(default="", kw_only=True)
+    """The subgroup or horizon that it describes, if not the whole study; `name` includes it."""
 
     @abstractmethod
     def points(self) -> Table:

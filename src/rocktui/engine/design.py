@@ -1,5 +1,6 @@
 """Who read what: the curves of a study, the cases they share, and the design's name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -53,6 +54,14 @@ class Layout:
         reader = f"reader {self.readers[self.reader[curve]]}"
         return reader if len(self.treatments) == 1 else f"{reader}, {treatment}"
 
+    def names(self, curve: int) -> tuple[str, str, str]:
+        """A curve's name, treatment and reader."""
+        return (
+            self.name(curve),
+            self.treatments[self.treatment[curve]],
+            self.readers[self.reader[curve]],
+        )
+
     def take(self, curves: Ints) -> "Layout":
         """These curves alone, without the treatments and readers that then have none."""
         treatments, treatment = np.unique(self.treatment[curves], return_inverse=True)
@@ -82,7 +91,7 @@ class Design:
         self.treatment, self.reader = np.nonzero(study.read.any(axis=2))
         if not 0 < len(self.treatment) <= MAX_CURVES:
             raise InputError(
-                f"The study has {len(self.treatment):,} curves; 1 to {MAX_CURVES:,} can be analysed.",
+                f"The study has {len(self.treatment):,} curves, not 1 to {MAX_CURVES:,}.",
                 "Check that the ratings are there, or choose treatments with --only-treatment.",
             )
         self.units = study.clusters
@@ -106,6 +115,11 @@ class Design:
         if self.study.truth_scale == "binary":
             return np.array([truth == 0, truth == 1])
         return np.array([~np.isnan(truth)] * 2)
+
+    def counted(self, counts: Sequence[Ints]) -> dict[str, Ints]:
+        """Counts for each of `classes`, as the columns of a table."""
+        names = ["negatives", "positives"] if self.study.truth_scale == "binary" else ["cases"]
+        return dict(zip(names, counts, strict=False))
 
     def of_units(self, masks: Bools) -> Bools:
         """From (rows, cases) to whether any case of each unit is true."""

@@ -27,8 +27,11 @@ class Table(dict[str, Array]):
     @classmethod
     def of(cls, **columns: Any) -> "Table":
         """From columns and scalars; a scalar fills its column."""
-        arrays = np.broadcast_arrays(*(np.atleast_1d(column) for column in columns.values()))
-        return cls(zip(columns, arrays, strict=True))
+        arrays = {name: np.asarray(column) for name, column in columns.items()}
+        size = next((len(array) for array in arrays.values() if array.ndim), 1)
+        return cls(
+            (name, array if array.ndim else np.full(size, array)) for name, array in arrays.items()
+        )
 
     @classmethod
     def from_rows(cls, rows: Iterable[Mapping[str, Any]]) -> "Table":
@@ -38,6 +41,8 @@ class Table(dict[str, Array]):
     def join(cls, tables: Iterable["Table"]) -> "Table":
         """One table below another; a column that some lack is undefined there."""
         parts = list(tables)
+        if len(parts) == 1:
+            return parts[0]
         blanks = {
             name: "" if column.dtype.kind in "OU" else np.nan
             for part in parts

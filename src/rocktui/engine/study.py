@@ -110,7 +110,8 @@ class Study:
                 "Give ratings as (cases, treatments, readers), with one truth per case.",
             )
         if self.truth_scale == "binary":
-            for value, name in enumerate(["negative", "positive"]):
+            # With follow-up times, every case may have had its event in the end.
+            for value, name in [(0, "negative"), (1, "positive")][self.time is not None :]:
                 if not (self.truth == value).any():
                     raise InputError(
                         f"There is no {name} case.", "An ROC curve needs cases of both classes."
@@ -175,6 +176,16 @@ class Study:
     def read(self) -> Bools:
         """As `ratings`: whether there is a reading."""
         return ~np.isnan(self.ratings)
+
+    @cached_property
+    def verified(self) -> Bools:
+        """(cases,) whether the truth is known."""
+        return ~np.isnan(self.truth)
+
+    @cached_property
+    def reweighted(self) -> bool:
+        """Whether some truths are unknown or censored, so that the other cases need weights."""
+        return self.time is not None or not self.verified.all()
 
     def suspicion(self, treatment: int, reader: int) -> Floats:
         """One curve's ratings, negated if need be so that larger always means positive."""

@@ -53,6 +53,9 @@ class EmpiricalCurves(_Polylines):
         self.cells = cells
         self.last = cells.shape[-1]
 
+    def take(self, rows: Ints) -> Curves:
+        return EmpiricalCurves(self.cells[rows])
+
     @cached_property
     def vertices(self) -> Floats:
         """(2, B, K + 1) FPF and TPF; NaN for a table that lacks a class."""
@@ -77,7 +80,7 @@ class EmpiricalCurves(_Polylines):
 
     def _search(self, axis: int, value: Floats) -> Ints:
         vertices = self.vertices[axis]
-        if value.shape[1] == 1:
+        if value.shape[1] == 1 < len(vertices):
             return np.count_nonzero(vertices <= value, axis=1, keepdims=True) - 1
         values = np.broadcast_to(value, (len(vertices), value.shape[1]))
         found = [np.searchsorted(*pair, "right") for pair in zip(vertices, values, strict=True)]

@@ -78,6 +78,10 @@ class Curves(ABC):
     def utility(self, slope: float) -> Floats:
         """(B,) the maximum of TPF − slope·FPF."""
 
+    def take(self, rows: Ints) -> "Curves":
+        """These curves alone."""
+        raise NotImplementedError
+
 
 Statistic = Callable[[Curves], Floats]
 """From B curves to (B,) or (B, M) numbers."""

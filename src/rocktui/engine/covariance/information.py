@@ -1,0 +1,42 @@
+"""Errors from each fit's own likelihood, or posterior."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rocktui.engine.arrays import Progress
+from rocktui.engine.covariance.method import Method, Situation, Spread
+from rocktui.engine.estimator import CurveEstimator, Estimator
+from rocktui.engine.indices import Index
+
+
+class Information(Method):
+    def obstacle(self, situation: Situation) -> str:
+        if situation.empirical:
+            return "It needs a fitted model."
+        return situation.not_independent_cases()
+
+    def describe(self, estimator: Estimator) -> str:
+        assert isinstance(estimator, CurveEstimator)
+        if not estimator.model.resamples:
+            return "Estimates are posterior medians, with equal-tailed credible intervals."
+        return "Errors come from the expected information matrix, by the delta method."
+
+    def spreads(
+        self, estimator: Estimator, indices: Sequence[Index], progress: Progress
+    ) -> list[Spread]:
+        assert isinstance(estimator, CurveEstimator)
+        return [self._spread(estimator, index) for index in indices]
+
+    def _spread(self, estimator: CurveEstimator, index: Index) -> Spread:
+        fit, one = estimator.fit, np.ones((1, 1))
+        errors = fit.errors(lambda curves: index.measure(curves, one))
+        spread = Spread(
+            estimator.estimates(index), np.diag(errors**2), estimator.design.independent
+        )
+        if hasattr(fit, "draws"):
+            tail = (1 - estimator.settings.level) / 2
+            draws = [index.measure(fit.draws(row), one) for row in range(len(errors))]
+            quantiles = np.array([np.quantile(each, [0.5, tail, 1 - tail]) for each in draws]).T
+            spread.estimates, spread.limits = quantiles[0], quantiles[1:]
+        return spread

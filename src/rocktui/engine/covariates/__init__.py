@@ -1,0 +1,1 @@
+"""Results by subgroup, and curves adjusted for covariates."""

@@ -1,0 +1,86 @@
+"""How ratings depend on covariates among the negatives, against whom each positive is placed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rocktui.engine.arrays import Floats, Ints
+from rocktui.engine.design import Design
+from rocktui.engine.errors import InputError
+from rocktui.engine.sample import Sample
+
+MAX_STRATA = 100
+
+
+class Reference:
+    """One curve's. Text covariates form strata, each with its own distribution of negatives.
+    Numeric ones shift that distribution linearly, by least squares (Janes and Pepe 2009)."""
+
+    def __init__(self, design: Design, curve: int) -> None:
+        study, name = design.study, design.layout.name(curve)
+        self.cases = np.flatnonzero(design.read[curve])
+        self.ratings = study.suspicion(*design.curves()[curve])[self.cases]
+        self.positive = study.truth[self.cases] == 1
+        self.columns = {key: column[self.cases] for key, column in study.covariates.items()}
+        numeric = [column for column in self.columns.values() if column.dtype.kind == "f"]
+        stratum = np.zeros(len(self.cases), np.intp)
+        for column in self.columns.values():
+            if column.dtype.kind != "f":
+                levels, level = np.unique(column, return_inverse=True)
+                stratum = np.unique(stratum * len(levels) + level, return_inverse=True)[1]
+        if stratum.max() >= MAX_STRATA:
+            raise InputError(
+                f"The text covariates form {stratum.max() + 1:,} strata; the limit is {MAX_STRATA}.",
+                "Use fewer covariates, or merge their values.",
+                option="covariates",
+            )
+        self.strata = [np.flatnonzero(stratum == k) for k in range(stratum.max() + 1)]
+        for members in self.strata:
+            if self.positive[members].all():
+                values = ", ".join(
+                    f"{key} = {column[members[0]]}"
+                    for key, column in self.columns.items()
+                    if column.dtype.kind != "f"
+                )
+                raise InputError(
+                    f"{name!r} has no negative case where {values!r}.",
+                    "Merge those cases with another stratum, or leave the covariate out.",
+                    option="covariates",
+                )
+        if numeric and not np.isfinite([self.ratings, *numeric]).all():
+            raise InputError(
+                f"{name!r} has an infinite rating or covariate, which cannot be regressed.",
+                "Replace it with a number.",
+            )
+        self.stratum = stratum
+        self.numeric = np.array([column - column.mean() for column in numeric])
+
+    def _residuals(self, counts: Floats) -> Floats:
+        if not len(self.numeric):
+            return self.ratings
+        weights = counts * ~self.positive
+        totals = np.maximum(np.bincount(self.stratum, weights), 1)
+        within = np.array(
+            [
+                x - (np.bincount(self.stratum, weights * x) / totals)[self.stratum]
+                for x in self.numeric
+            ]
+        )
+        weighted = within * weights
+        slopes = np.linalg.lstsq(weighted @ within.T, weighted @ self.ratings)[0]
+        return self.ratings - slopes @ self.numeric
+
+    def samples(self, counts: Floats) -> Iterator[Sample]:
+        """Each stratum's sample, with these counts of the curve's cases as weights."""
+        residuals = self._residuals(counts)
+        for members in self.strata:
+            yield Sample.of(residuals[members], self.positive[members], members, counts[members])
+
+    def counts(self, counts: Floats, column: Ints) -> Floats:
+        """(B, cases) from a bootstrap's (B, columns)."""
+        return counts.take(column[self.cases], axis=1)
+
+    def fingerprint(self) -> tuple[Ints, Ints]:
+        """Every case is its own, ranked so that the order of rows does not matter."""
+        order = np.lexsort([*self.columns.values(), self.positive, self.ratings])
+        return self.cases[order], np.arange(len(order))

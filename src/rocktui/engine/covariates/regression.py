@@ -1,0 +1,111 @@
+"""ROC-GLM (Alonzo and Pepe 2002): Φ⁻¹(ROC(f | z)) = a + b·Φ⁻¹(f) + β·z."""
+
+import numpy as np
+from scipy import special
+
+from rocktui.engine.arrays import Floats, Progress
+from rocktui.engine.covariance.bootstrap import resample
+from rocktui.engine.covariates.reference import Reference
+from rocktui.engine.estimator import Estimator
+from rocktui.engine.inference.distributions import quantile, ratio, two_sided
+from rocktui.engine.inference.intervals import case_df
+from rocktui.engine.result import Note, Table
+
+_FPFS = np.arange(1, 11) / 11
+
+
+class Regression:
+    """One curve's probit regression of "is this positive called at FPF f?" over a grid of f."""
+
+    def __init__(self, reference: Reference) -> None:
+        self.reference = reference
+        terms = {"a": np.ones(len(reference.cases))}
+        for name, column in reference.columns.items():
+            if column.dtype.kind == "f":
+                terms[f"{name} (per unit)"] = column
+            else:
+                base, *levels = np.unique(column)
+                terms |= {f"{name}: {level} vs {base}": column == level for level in levels}
+        self.terms = ["b", *terms]
+        self.covariates = np.array(list(terms.values()), float).T[reference.positive]
+        self.deviates = special.ndtri(_FPFS)
+        self.coefficients = self._fit(self._called(np.ones(len(reference.cases))))
+
+    def _called(self, counts: Floats) -> Floats:
+        """(positives, grid); a positive that ties with negatives is called in part."""
+        ends = np.empty((2, len(counts)))
+        for sample in self.reference.samples(counts):
+            share = sample.table[0] / (sample.totals[0] or np.nan)
+            ends[:, sample.case] = np.array([1 - np.cumsum(share), share])[:, sample.category]
+        above, tied = ends[:, self.reference.positive, None]
+        return np.clip((_FPFS - above + 1e-10) / (tied + 1e-20), 0, 1)
+
+    def _sum(self, values: Floats) -> Floats:
+        """Σ value × predictor, for (positives, grid) values."""
+        return np.append(values.sum(axis=0) @ self.deviates, values.sum(axis=1) @ self.covariates)
+
+    def _fit(self, called: Floats) -> Floats:
+        """Fisher scoring; NaN if the terms are collinear or the classes separate."""
+        beta = np.zeros(len(self.terms))
+        for _ in range(40):
+            linear = np.clip(beta[0] * self.deviates + (self.covariates @ beta[1:])[:, None], -7, 7)
+            self.mean, density = special.ndtr(linear), np.exp(-(linear**2) / 2) / np.sqrt(2 * np.pi)
+            self.gain = density / (self.mean * (1 - self.mean))
+            weight = self.gain * density
+            predictors = [self.deviates, *self.covariates.T[..., None]]
+            self.information = np.array([self._sum(weight * x) for x in predictors])
+            scale = np.sqrt(self.information.diagonal())
+            if not scale.all() or np.linalg.cond(self.information / np.outer(scale, scale)) > 1e12:
+                break
+            step = np.linalg.solve(self.information, self._sum(self.gain * (called - self.mean)))
+            beta += step
+            if abs(step).max() < 1e-9:
+                return beta
+        return beta * np.nan
+
+    def change(self, counts: Floats) -> Floats:
+        """One scoring step from the full fit on a replicate (the estimating-function bootstrap)."""
+        if np.isnan(self.coefficients).any():
+            return self.coefficients
+        weights = counts[self.reference.positive, None] * self.gain
+        return np.linalg.solve(
+            self.information, self._sum(weights * (self._called(counts) - self.mean))
+        )
+
+
+def regression_table(
+    estimator: Estimator, references: list[Reference], progress: Progress
+) -> Table:
+    settings, layout = estimator.settings, estimator.design.layout
+    fits = [Regression(reference) for reference in references]
+    curve = np.repeat(np.arange(len(fits)), [len(fit.terms) for fit in fits])
+    estimate = np.concatenate([fit.coefficients for fit in fits])
+    se = np.full(len(curve), np.nan)
+    if settings.uncertainty != "none":
+
+        def replicate(counts: Floats, column: np.ndarray) -> Floats:
+            parts = [[f.change(row) for row in f.reference.counts(counts, column)] for f in fits]
+            return np.hstack(parts)[None]
+
+        changes = resample(
+            estimator, lambda column: lambda counts: replicate(counts, column), progress
+        )
+        se = np.ma.masked_invalid(changes[0]).std(axis=0, ddof=1).filled(np.nan)
+    for number, fit in enumerate(fits):
+        if np.isnan(fit.coefficients).any():
+            message = (
+                f"{layout.name(number)}: the regression has no finite solution. A covariate is "
+                "constant or repeats another among the positives, or the classes do not overlap."
+            )
+            estimator.notes.append(Note("degenerate-fit", message))
+    df = case_df(estimator.sizes, (1,))[curve] if settings.interval == "auto" else np.inf
+    half = quantile(settings.level, df) * se
+    return Table.of(
+        **Table(layout.keys()).take(curve),
+        term=[term for fit in fits for term in fit.terms],
+        estimate=estimate,
+        se=se,
+        lower=estimate - half,
+        upper=estimate + half,
+        p=two_sided(ratio(estimate, se), df),
+    )

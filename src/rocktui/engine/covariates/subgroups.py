@@ -1,0 +1,106 @@
+"""Subgroups, compared by taking each as a treatment that was read on its own cases."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from rocktui.engine.errors import InputError, listing
+from rocktui.engine.findings import Findings
+from rocktui.engine.result import Note, Table
+from rocktui.engine.settings import Settings
+from rocktui.engine.study import Marks, Study
+
+MAX_SUBGROUPS = 100
+_TABLES = {
+    "estimates": "subgroups",
+    "means": "subgroup_means",
+    "differences": "subgroup_differences",
+    "tests": "subgroup_tests",
+}
+
+
+def _as_treatments(study: Study, names: np.ndarray) -> Study:
+    """A study of one treatment, with that treatment split into one for each of these subgroups."""
+    member = (study.subgroups == names[:, None])[:, None]
+    marks, treatments = study.marks, tuple(names.tolist())
+    if marks:
+        group, kept = member[:, 0].argmax(axis=0), member.any(axis=(0, 1))[marks.false_case]
+        marks = Marks(
+            marks.lesion_case,
+            marks.lesion_weight,
+            np.where(member[..., marks.lesion_case], marks.lesion_ratings, np.nan),
+            (group[marks.false_case] * len(study.readers) + marks.false_curve)[kept],
+            marks.false_case[kept],
+            marks.false_rating[kept],
+        )
+    ratings = np.where(member, study.ratings, np.nan)
+    return replace(
+        study,
+        ratings=ratings,
+        treatments=treatments,
+        smaller=frozenset(treatments if study.smaller else ()),
+        located=None if study.located is None else np.broadcast_to(study.located, ratings.shape),
+        marks=marks,
+        subgroups=None,
+        covariates={},
+    )
+
+
+def by_subgroup(
+    study: Study, settings: Settings, analyze: Callable[[Study, Settings], Findings]
+) -> Findings:
+    assert study.subgroups is not None
+    names = np.unique(study.subgroups)
+    if len(names) > MAX_SUBGROUPS or study.truth_scale == "nominal":
+        raise InputError(
+            f"The {len(names):,} subgroups cannot be analysed: the limit is {MAX_SUBGROUPS}, and "
+            "the truth must not be nominal.",
+            "Choose a column with a few values, or leave out --subgroup.",
+            option="subgroup",
+        )
+    # These settings speak of the study's own treatments, readers and pairing.
+    plain = replace(settings, contrasts=(), margin=None, unpaired=False, missing="keep")
+    plain = replace(plain, mrmc="or" if plain.mrmc == "dbm" else plain.mrmc, standalone=None)
+    found = Findings()
+    for number in np.flatnonzero(study.read.any(axis=(1, 2))):
+        treatment = study.treatments[number]
+        one = study.select([treatment], [r for r in study.readers if r != settings.standalone])
+        usable = np.ones(len(names), bool)
+        for value in (0, 1) if study.truth_scale == "binary" else ():
+            usable &= np.isin(
+                names, study.subgroups[one.read.any(axis=(0, 1)) & (one.truth == value)]
+            )
+        if not usable.all():
+            message = f"{treatment}: the subgroups {listing(names[~usable])} lack a class, and so a curve."
+            found.notes.append(Note("subgroup-one-class", message))
+        if usable.any():
+            part = analyze(_as_treatments(one, names[usable]), plain)
+            found.add(_renamed(part, treatment))
+    found.methods.append("Subgroups are compared as treatments read on separate cases would be.")
+    return found
+
+
+def _renamed(part: Findings, treatment: str) -> Findings:
+    def renamed(table: Table) -> Table:
+        columns = {("subgroup" if name == "treatment" else name): table[name] for name in table}
+        return Table.of(treatment=treatment, **columns)
+
+    return Findings(
+        {
+            new: list(map(renamed, part.tables[old]))
+            for old, new in _TABLES.items()
+            if old in part.tables
+        },
+        [Note(code, f"{treatment} by subgroup: {message}") for code, message in part.notes],
+        [
+            replace(
+                curve,
+                kind=f"{curve.kind} by subgroup",
+                name=f"{treatment}, {curve.name}",
+                treatment=treatment,
+                part=curve.treatment,
+            )
+            for curve in part.curves
+        ],
+    )

@@ -1,0 +1,208 @@
+"""From one index's estimates and covariance to the rows and notes of a result."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from rocktui.engine.arrays import Floats
+from rocktui.engine.covariance.method import Spread
+from rocktui.engine.curve import Curve
+from rocktui.engine.design import Design, Layout, overlap
+from rocktui.engine.errors import listing
+from rocktui.engine.estimator import CurveEstimator, Estimator
+from rocktui.engine.indices import Index
+from rocktui.engine.inference.anova import pseudovalues
+from rocktui.engine.inference.comparison import Comparison
+from rocktui.engine.inference.distributions import root
+from rocktui.engine.inference.intervals import bounded, case_df
+from rocktui.engine.result import Note, Table
+from rocktui.engine.settings import Settings
+
+_FIRST = ["estimates", "means", "differences", "contrasts", "tests", "reader_differences", "fits"]
+
+
+@dataclass
+class Findings:
+    """A result in the making."""
+
+    tables: dict[str, list[Table]] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    curves: list[Curve] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(
+        cls, tables: Mapping[str, Table], notes: Iterable[Note] = (), curves: Iterable[Curve] = ()
+    ) -> "Findings":
+        return cls({name: [table] for name, table in tables.items()}, list(notes), list(curves))
+
+    def add(self, other: "Findings") -> None:
+        for name, parts in other.tables.items():
+            self.tables.setdefault(name, []).extend(parts)
+        self.notes += other.notes
+        self.curves += other.curves
+        self.methods += other.methods
+
+    def labelled(self, label: str, **keys: Any) -> "Findings":
+        """The same, marked as being about one part of a study."""
+        return Findings(
+            {
+                name: [Table.of(**keys, **table) for table in parts]
+                for name, parts in self.tables.items()
+            },
+            [Note(code, f"{label}: {message}") for code, message in self.notes],
+            [replace(curve, name=f"{curve.name}, {label}", part=label) for curve in self.curves],
+            self.methods,
+        )
+
+    def joined(self) -> dict[str, Table]:
+        """Whole tables, the main ones first."""
+        names = [name for name in _FIRST if name in self.tables] + list(self.tables)
+        return {name: Table.join(self.tables[name]) for name in dict.fromkeys(names)}
+
+
+def findings(estimator: Estimator, index: Index, spread: Spread, method: str) -> Findings:
+    design, settings = estimator.design, estimator.settings
+    sizes = estimator.sizes
+    spread.covariance = np.where(design.linked, spread.covariance, 0)
+    unknown = np.isnan(spread.estimates) | (sizes[list(index.rests_on)].min(axis=0) < 2)
+    spread.covariance[unknown] = spread.covariance[:, unknown] = np.nan
+    exact = settings.interval != "auto"
+    df = np.full(len(design), np.inf) if exact else case_df(sizes, index.rests_on)
+    estimates = estimates_table(index, design.layout, spread, df, sizes, settings)
+    estimates = Table.of(**estimates, **estimator.columns(index), uncertainty=method)
+    comparison = Comparison(index, design.layout, spread, sizes, df, settings)
+    if settings.mrmc == "gallas":
+        assert isinstance(estimator, CurveEstimator)
+        shares = np.stack([s.shares(None, design.unit_count) for s in estimator.samples], axis=1)
+        comparison.marginals = shares, design.read & design.classes[:, None]
+    if spread.joint or settings.fixed == "cases":
+        comparison.run()
+    else:
+        message = (
+            "The information matrix describes each curve alone, and these curves share cases, so "
+            "they are not compared. The jackknife and the bootstrap compare them."
+        )
+        comparison.notes.append(Note("no-comparisons", message))
+    tables = {"estimates": estimates} | comparison.tables
+    if "differences" in tables:
+        tables["differences"].update(_cases_compared(design, tables["differences"]))
+    if settings.mrmc == "dbm" and spread.deletions is not None:
+        tables["pseudovalues"] = _pseudovalues(design, index, spread.estimates, spread.deletions)
+    notes = _below_chance(design.layout, index, spread.estimates)
+    if method != "none":
+        notes += variance_notes(design.layout, index, tables)
+    found = Findings.of(tables, [*notes, *spread.notes, *comparison.notes])
+    found.add(Findings.of(spread.tables))
+    return found
+
+
+def estimates_table(
+    index: Index, layout: Layout, spread: Spread, df: Floats, sizes: Floats, settings: Settings
+) -> Table:
+    estimate, se = spread.estimates, root(spread.covariance.diagonal())
+    columns = bounded(index, estimate, se, df, sizes, settings, spread.bias)
+    if spread.limits is not None:
+        columns = {"lower": spread.limits[0], "upper": spread.limits[1], "p": se * np.nan}
+    if index.partial:
+        columns["normalized"] = estimate / index.high
+        columns["mcclish"] = (1 + (estimate - index.chance) / (index.high - index.chance)) / 2
+    return Table.of(**layout.keys(), index=index.text, estimate=estimate, se=se, **columns)
+
+
+def _cases_compared(design: Design, differences: Table) -> Table:
+    """How many cases of each class were read in either treatment of each difference."""
+    names = design.layout.treatments
+    number = {name: i for i, name in enumerate(names)}
+    first, second = (
+        np.array([number[name] for name in differences.get("treatment", differences[end])])
+        for end in ["first", "second"]
+    )
+    read = design.study.read.any(axis=1)[np.unique(design.treatment)]
+    counts = []
+    for mask in design.classes:
+        both = overlap(read & mask).astype(int)
+        common = both[first, second] * ((first == second) | (not design.unpaired))
+        counts.append(both[first, first] + both[second, second] - common)
+    return Table(design.counted(counts))
+
+
+def _pseudovalues(design: Design, index: Index, estimates: Floats, deletions: Floats) -> Table:
+    study, count = design.study, deletions.shape[1]
+    named = design.units is None and study.cases is not None
+    units = np.asarray(study.cases) if named else np.arange(1, count + 1)
+    return Table.of(
+        **{name: np.repeat(column, count) for name, column in design.layout.keys().items()},
+        index=index.text,
+        **{"case" if design.units is None else "cluster": np.tile(units, len(design))},
+        pseudovalue=pseudovalues(estimates, deletions).ravel(),
+    )
+
+
+def _names(layout: Layout, chosen: np.ndarray) -> str:
+    return listing(map(layout.name, np.flatnonzero(chosen)))
+
+
+def _below_chance(layout: Layout, index: Index, estimates: Floats) -> list[Note]:
+    below = estimates < index.chance - 1e-9
+    if not (index.is_area and below.any()):
+        return []
+    message = (
+        f"The area is below 0.5 for {_names(layout, below)}: positive cases tend to be rated as "
+        "less suspicious. Nothing was reversed. Check the positive label and the direction "
+        "(--positive, --smaller)."
+    )
+    return [Note("below-chance", message)]
+
+
+def variance_notes(layout: Layout, index: Index, tables: Mapping[str, Table]) -> list[Note]:
+    """Why an error, interval or test is undefined, or is not of the usual kind."""
+    estimate, se = tables["estimates"]["estimate"], tables["estimates"]["se"]
+    messages = []
+    if (lacking := np.isnan(se) & ~np.isnan(estimate)).any():
+        messages.append(
+            f"{index.text} has no standard error for {_names(layout, lacking)}: that takes two "
+            "independent cases of each class, a regular fit, and a variance that is not negative."
+        )
+    if (flat := se == 0).any():
+        messages.append(
+            f"{index.text} does not vary over cases for {_names(layout, flat)}, so its interval is "
+            "a score interval from the numbers of cases alone."
+        )
+    for name in ["means", "differences", "contrasts", "reader_differences"]:
+        if name in tables and (count := np.count_nonzero(~(tables[name]["se"] > 0))):
+            messages.append(
+                f"For {count} of the {tables[name].size} {name.replace('_', ' ')} of {index.text}, "
+                "the variance is zero, negative or undefined, so there is no usual test."
+            )
+    if "tests" in tables and np.isnan(tables["tests"]["p"]).any() and not messages:
+        messages.append(
+            f"The joint test of {index.text} is undefined: the treatments are too many for the "
+            "data, or their covariance is not positive."
+        )
+    return [Note("no-variance", message) for message in messages]
+
+
+def methods_of_inference(layout: Layout, settings: Settings, design: str) -> list[str]:
+    sentences = [f"The design is {design}." if len(layout) > 1 else ""]
+    if len(layout.readers) > 1:
+        method = {
+            "or": "Obuchowski-Rockette method (Obuchowski 1995; Hillis 2007; Hillis 2014)",
+            "dbm": "Dorfman-Berbaum-Metz method (Dorfman 1992; Hillis 2007)",
+            "gallas": "one-shot method (Gallas 2006)",
+        }[settings.mrmc]
+        random = {"neither": "readers and cases", "readers": "cases", "cases": "readers"}
+        sentences.append(f"The {method} takes {random[settings.fixed]} as random.")
+    form = {
+        "auto": "score intervals on an effective sample size (Korn 1998), with t quantiles",
+        "logit": "Wald intervals on the logit scale",
+        "wald": "Wald intervals",
+    }[settings.interval]
+    if settings.uncertainty != "none":
+        sentences.append(f"The {settings.level * 100:g}% intervals of estimates are {form}.")
+    if len(layout.treatments) > 2 and settings.adjust != "none":
+        name = {"holm-sidak": "Holm-Šidák", "bonferroni": "Bonferroni"}[settings.adjust]
+        sentences.append(f"Adjusted p values of pairwise differences are {name}.")
+    return sentences

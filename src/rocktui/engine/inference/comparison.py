@@ -1,0 +1,167 @@
+"""All the inference on one index, for one reader or several, as named tables."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from rocktui.engine.arrays import Floats, Ints
+from rocktui.engine.covariance.method import Spread
+from rocktui.engine.design import Layout
+from rocktui.engine.indices import Index
+from rocktui.engine.inference import anova, readers
+from rocktui.engine.inference.contrasts import combined, contrasts, differences, with_decisions
+from rocktui.engine.inference.intervals import bounded
+from rocktui.engine.inference.pool import Part, Pool, Weights
+from rocktui.engine.result import Note, Table
+from rocktui.engine.settings import Settings
+from rocktui.engine.study import positions
+
+
+@dataclass
+class Comparison:
+    index: Index
+    layout: Layout
+    spread: Spread
+    sizes: Floats
+    """(2, curves) independent negatives and positives; infinite where they are not known."""
+    case_df: Floats
+    """(curves,) infinite for the tests as published."""
+    settings: Settings
+    marginals: tuple[Floats, np.ndarray] | None = None
+    """For the one-shot method: each case's share in each curve, and whether it has one."""
+    tables: dict[str, Table] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+
+    def run(self) -> None:
+        if len(self.layout.readers) > 1:
+            self._of_readers() if self.settings.standalone is None else self._of_standalone()
+        elif len(self.layout) > 1:
+            curves, names = np.arange(len(self.layout)), self.layout.treatments
+            tested = self.spread.tested and self._over_cases(curves, names, self.spread.tested)
+            self._compare(self._over_cases(curves, names, self.spread), tested)
+
+    def _over_cases(self, curves: Ints, names: tuple[str, ...], spread: Spread) -> Pool:
+        matrix = spread.covariance[np.ix_(curves, curves)]
+        separate = not np.nan_to_num(matrix[np.triu_indices(len(curves), 1)]).any()
+        return Pool(
+            names, spread.estimates[curves], (Part(matrix, self.case_df[curves], separate),)
+        )
+
+    def _compare(self, pool: Pool, tested: Pool | None = None) -> None:
+        index, settings = self.index, self.settings
+        self.tables["differences"] = differences(pool, index, settings, tested)
+        self.tables["tests"] = Table.of(name="equal", index=index.text, **(tested or pool).equal())
+        if settings.contrasts:
+            self.tables["contrasts"] = contrasts(pool, index, settings)
+
+    def _pool(self, layout: Layout, estimates: Floats, covariance: Floats) -> Pool:
+        settings = self.settings
+        if self.marginals:
+            layout = replace(layout, group=np.zeros_like(layout.group))
+        pool = readers.reader_pool(layout, estimates, covariance, settings.fixed)
+        if self.marginals:
+            return readers.one_shot(pool, layout, *self.marginals)
+        if settings.fixed == "readers":
+            df = np.full(len(pool.names), self.case_df.min())
+            if settings.mrmc == "dbm" and self.spread.deletions is not None:
+                # DBM's error term is the treatment-by-case mean square, which is not truncated.
+                df[:] = self.spread.deletions.shape[1] - 1
+                return replace(pool, parts=(Part(pool.parts[0].matrix + pool.parts[1].matrix, df),))
+            return replace(pool, parts=tuple(part._replace(df=df) for part in pool.parts))
+        return pool
+
+    def _of_readers(self) -> None:
+        layout, spread, settings, index = self.layout, self.spread, self.settings, self.index
+        pool = self._pool(layout, spread.estimates, spread.covariance)
+        self._means(pool)
+        if len(pool.names) > 1:
+            defined = all(np.isfinite(part.matrix).all() for part in pool.parts)
+            if readers.balanced(layout) and defined and not self.marginals:
+                pool = pool.pooling()
+            self._compare(pool)
+            self._note_truncation(pool, Weights.pairs(len(pool.names)), "differences")
+            if settings.fixed == "readers":
+                self._within_readers()
+        if settings.fixed != "cases":
+            self._between_readers()
+        if readers.balanced(layout) and len(layout) > len(layout.treatments):
+            squares = anova.anova(layout, spread.estimates)
+            values = anova.components(layout, squares, spread.covariance)
+            self.tables["components"] = Table.of(
+                name=values["name"], index=index.text, value=values["value"]
+            )
+            if settings.mrmc == "dbm" and spread.deletions is not None:
+                cube = anova.grid(layout, anova.pseudovalues(spread.estimates, spread.deletions))
+                squares = anova.mean_squares(cube, ("treatment", "reader", "case"))
+            self.tables["anova"] = Table.of(index=index.text, **squares)
+
+    def _means(self, pool: Pool) -> None:
+        each = Weights.each(len(pool.names))
+        estimate, se, df = pool.combine(each)
+        sizes = np.array(
+            [self.sizes[:, self.layout.treatment == t].min(axis=1) for t in each.terms]
+        )
+        self.tables["means"] = Table.of(
+            treatment=pool.names,
+            index=self.index.text,
+            estimate=estimate,
+            se=se,
+            df=np.where(np.isinf(df), np.nan, df),
+            **bounded(self.index, estimate, se, df, sizes.T, self.settings),
+        )
+        self._note_truncation(pool, each, "means")
+
+    def _note_truncation(self, pool: Pool, weights: Weights, of: str) -> None:
+        if any(p.truncated and (weights.quadratic(p.matrix) < 0).any() for p in pool.parts):
+            term = "cov2" if of == "means" else "cov2 − cov3"
+            self.notes.append(
+                Note(
+                    "truncated",
+                    f"For {self.index.text}, the covariance between readers ({term}) came out "
+                    f"negative, and counts as zero in the errors of the {of}.",
+                )
+            )
+
+    def _within_readers(self) -> None:
+        layout, tables = self.layout, []
+        for number, name in enumerate(layout.readers):
+            curves = np.flatnonzero(layout.reader == number)
+            if len(curves) > 1:
+                pool = self._over_cases(curves, layout.take(curves).treatments, self.spread)
+                tables.append(Table.of(reader=name, **differences(pool, self.index, self.settings)))
+        if tables:
+            self.tables["reader_differences"] = Table.join(tables)
+
+    def _between_readers(self) -> None:
+        """These very readers against each other, on the variation of cases alone."""
+        layout, rows = self.layout, []
+        for number, name in enumerate(layout.treatments):
+            curves = np.flatnonzero(layout.treatment == number)
+            if len(curves) > 1:
+                pool = self._over_cases(curves, layout.take(curves).readers, self.spread)
+                rows.append({"treatment": name, "index": self.index.text, **pool.equal()})
+                if len(layout.treatments) == 1 and self.settings.contrasts:
+                    self.tables["contrasts"] = contrasts(pool, self.index, self.settings)
+        if rows:
+            self.tables["reader_tests"] = Table.from_rows(rows)
+
+    def _of_standalone(self) -> None:
+        layout, spread, settings = self.layout, self.spread, self.settings
+        assert settings.standalone is not None
+        reader = positions([settings.standalone], layout.readers, "reader", "standalone")[0]
+        others = np.flatnonzero(layout.reader != reader)
+        rest = Spread(spread.estimates[others], spread.covariance[np.ix_(others, others)])
+        panel = replace(self, layout=layout.take(others), spread=rest, sizes=self.sizes[:, others])
+        panel._means(panel._pool(panel.layout, rest.estimates, rest.covariance))
+        paired, matrix = readers.against_standalone(layout, reader)
+        lacking = np.where(abs(matrix) @ np.isnan(spread.covariance.diagonal()) > 0, np.nan, 0)
+        covariance = matrix @ np.nan_to_num(spread.covariance) @ matrix.T + np.diag(lacking)
+        pool = self._pool(paired, Weights.rows(matrix).linear(spread.estimates), covariance)
+        columns = combined(pool, Weights.each(len(pool.names)), settings)
+        self.tables["differences"] = Table.of(
+            treatment=pool.names,
+            first=layout.readers[reader],
+            second="readers",
+            index=self.index.text,
+            **with_decisions(columns, self.index, settings),
+        )
