@@ -41,11 +41,15 @@ class Command(TyperCommand):
             if parameter.type_descriptor.item_type is str:  # type: ignore[attr-defined]
                 parameter.process_value = partial(_verbatim, parameter)  # type: ignore[method-assign]
 
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [piece.strip("{}") for piece in super().collect_usage_pieces(ctx)]
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         panels: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):
             if record := parameter.get_help_record(ctx):
                 default = f"{parameter.param_type_name.capitalize()}s"
+                record = (record[0].removesuffix(" <str>"), record[1])
                 panel = getattr(parameter, "rich_help_panel", None) or default
                 panels.setdefault(panel, []).append(record)
         for panel, records in panels.items():

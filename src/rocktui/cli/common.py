@@ -8,7 +8,7 @@ it runs:
         '''One line of help.'''
         from rocktui.engine.analysis import analyze
 
-        run(output, file, lambda progress: analyze(read(file, reading), settings, progress=progress))
+        run(output, file, lambda tell: analyze(read(file, reading), settings, progress=tell))
 
 Bad input is an `InputError`, which `main` turns into a message and exit status 2.
 """
@@ -105,19 +105,21 @@ def _parameter(name: str, declared: Option, panel: str) -> inspect.Parameter:
 def with_options(function: Callable[..., None]) -> Callable[..., None]:
     """Turn each parameter annotated with an `Options` class into that class's options.
 
-    A flag that two classes declare is one option, which sets both. Other parameters are Typer's.
+    `Annotated[Settings, names]` offers only the named ones. A flag that two classes declare is one
+    option, which sets both. Other parameters are Typer's.
     """
     hints = get_type_hints(function, include_extras=True)
     groups = {
         name: hint
-        for name, hint in hints.items()
+        for name, hint in get_type_hints(function).items()
         if isinstance(hint, type) and issubclass(hint, Options)
     }
     own = [p for name, p in inspect.signature(function).parameters.items() if name not in groups]
     added: dict[str, inspect.Parameter] = {}
     for group, kind in groups.items():
+        (offered,) = getattr(hints[group], "__metadata__", [()])
         for declared in kind.declared():
-            if declared.flag not in added:
+            if declared.flag not in added and (not offered or declared.name in offered):
                 panel = _PANELS.get(kind, "Analysis")
                 added[declared.flag] = _parameter(f"{group}_{declared.name}", declared, panel)
 
@@ -125,7 +127,7 @@ def with_options(function: Callable[..., None]) -> Callable[..., None]:
     def command(**values: Any) -> None:
         given = {flag: values.pop(parameter.name) for flag, parameter in added.items()}
         for group, kind in groups.items():
-            chosen = {declared.name: given[declared.flag] for declared in kind.declared()}
+            chosen = {declared.name: given.get(declared.flag) for declared in kind.declared()}
             values[group] = kind(**{k: v for k, v in chosen.items() if v not in (False, [], ())})
         function(**values)
 

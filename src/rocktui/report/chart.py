@@ -168,6 +168,8 @@ class Chart:
     y_guides: tuple[float, ...] = ()
     """Where dim lines cross the whole chart, as at a difference of zero."""
     cursor: Cursor | None = None
+    notes: str = ""
+    """What the series' notes are, such as AUC, for a legend that has room to say so."""
 
     def zoomed(self, x: tuple[float, float] | None, y: tuple[float, float] | None) -> "Chart":
         """The chart within these limits; an axis given None stays as it is."""

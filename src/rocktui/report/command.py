@@ -20,6 +20,10 @@ def _quote(word: str) -> str:
     return "$'" + re.sub(r"[^\w ./-]", lambda m: f"\\x{ord(m[0]):02x}", data, flags=re.A) + "'"
 
 
+def shell_line(words: list[str]) -> str:
+    return " ".join(map(_quote, words))
+
+
 def command_for(command: str, source: "Source | None", settings: Options) -> str:
     """A line for a POSIX shell. A study that came from no file is shown as FILE."""
     words = ["rocktui", *command.split()]
@@ -28,8 +32,12 @@ def command_for(command: str, source: "Source | None", settings: Options) -> str
         words += ["--pilot"] if words[1] == "size" else []
         words += [f"./{name}" if name.startswith("-") and name != "-" else name]
         words += source.reading.arguments()
-    return " ".join(map(_quote, words + settings.arguments()))
+    return shell_line(words + settings.arguments())
+
+
+def source_of(result: "Result") -> "Source | None":
+    return result.study.source if result.study else getattr(result, "source", None)
 
 
 def command_line(result: "Result") -> str:
-    return command_for(result.command, result.study and result.study.source, result.settings)
+    return command_for(result.command, source_of(result), result.settings)

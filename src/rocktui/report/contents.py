@@ -10,10 +10,10 @@ from rocktui.engine.citations import CITATIONS
 from rocktui.engine.curve import Curve
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.result import Result, Table
-from rocktui.report.command import command_line
+from rocktui.report.command import command_line, source_of
 from rocktui.report.options import Drawing
 
-BULKY = ("pseudovalues", "empirical", "fitted", "averaged")
+BULKY = ("pseudovalues", "power_curve", "empirical", "fitted", "averaged")
 """Tables that are data for other programs more than results to read."""
 
 
@@ -70,7 +70,7 @@ def heading(result: Result) -> str:
     """What kind of report this is, and of what."""
     kinds = {"inspect": "Study", "cutoffs": "Cutoffs", "size": "Study plan"}
     kind = kinds.get(result.command.split()[0], "ROC analysis")
-    name = result.study.source.name if result.study else ""
+    name = source.name if (source := source_of(result)) else ""
     name = "standard input" if name == "-" else name.rpartition("/")[2]
     return f"{kind}: {name}" if name else kind
 
@@ -112,7 +112,7 @@ def references(result: Result) -> dict[str, str]:
 
 def provenance(result: Result) -> dict[str, str]:
     """What it takes to get the same numbers again."""
-    source = result.study.source if result.study else None
+    source = source_of(result)
     facts = {
         "Program": f"rocktui {__version__}",
         "Input": source and source.name,

@@ -1,5 +1,6 @@
 """Results for programs to read: JSON, CSV and TSV at full precision, a block of rows at a time."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import chain, repeat
@@ -11,10 +12,11 @@ import orjson
 from rocktui import __version__
 from rocktui.engine.arrays import Array
 from rocktui.engine.result import Result, Table
-from rocktui.report.command import command_line
+from rocktui.report.command import command_line, source_of
 from rocktui.report.text import safe
 
 _BLOCK = 10_000
+_FORMULA = re.compile(r"\s*(?:[=@].|[+-](?![\d.]*$))")
 
 
 def _json(value: Any) -> bytes:
@@ -55,7 +57,7 @@ def _null_note(tables: Mapping[str, Table]) -> list[dict[str, str]]:
 
 def as_json(result: Result, tables: Mapping[str, Table]) -> Iterator[bytes]:
     """One object, in which each table is a list of rows."""
-    source = result.study and result.study.source
+    source = source_of(result)
     head = {
         "rocktui": __version__,
         "format": 1,
@@ -90,7 +92,7 @@ def as_json(result: Result, tables: Mapping[str, Table]) -> Iterator[bytes]:
 def _field(value: Any, separator: str) -> bytes:
     word = safe(value)
     # A spreadsheet would run such text as a formula. Numbers and bare signs are harmless.
-    if (word.lstrip().startswith(("=", "+", "-", "@")) and word.strip("=<>+-.,0123456789 ")) or (word.lstrip().startswith("=") and len(word) > 1):
+    if _FORMULA.match(word):
         word = "'" + word
     if separator in word or '"' in word:
         word = '"' + word.replace('"', '""') + '"'

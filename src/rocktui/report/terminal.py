@@ -141,7 +141,7 @@ def _strokes(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> 
         for shape in series.shapes:
             if shape.kind == "points":
                 spots = within(thinned(shape, x, y, 2 * width, 4 * height))
-                if len(spots) <= max((width + height) / 3, 12) or len(series.shapes) > 3:
+                if len(spots) <= max((width + height) / 3, 12, len(chart.y.ticks)):
                     marks.append((spots, marker[ascii], style))
                     marked = True
                 else:
@@ -191,7 +191,7 @@ def _layout(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> _
         if chart.square:
             rows = min(rows, (width - 4) * 4 // 7)
         ticks = _scales(bare)[1].ticks(min(rows // 2 + 1, 6 if rows < 40 else 11))
-        left = min(max((text.width(text.safe(t)) for _, t in ticks), default=0), width // 3) + 1
+        left = min(max((text.width(text.safe(t)) for _, t in ticks), default=0), width * 2 // 5) + 1
         columns = min(width - left - 1, 2 * rows + 1) if chart.square else width - left - 1
         if rows < 2 or columns < 4:
             return None
@@ -348,5 +348,5 @@ def rows_wanted(chart: Chart) -> int | None:
     if not chart.y.ticks or chart.y.limits is None:
         return None
     frame = 2 + bool(chart.title) + bool(chart.x.label) + bool(chart.y.label)
-    each = 2 if len(chart.y.ticks) <= 12 else 1
+    each = 3 if len(chart.y.ticks) <= 8 else 2 if len(chart.y.ticks) <= 24 else 1
     return each * round(abs(chart.y.limits[1] - chart.y.limits[0])) + frame
