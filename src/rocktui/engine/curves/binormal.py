@@ -61,7 +61,7 @@ class Binormal(LikelihoodModel):
 
     def starts(self, area: Floats) -> Floats:
         half = ndtri(np.clip(area, 1e-3, 1 - 1e-3)) / np.sqrt(2)
-        return np.array([half, np.zeros_like(half)])[:, :, None]
+        return np.array([half, np.zeros_like(half)])
 
     def tails(self, theta: Floats, z: Floats, tables: Tables) -> Tails:
         half, skew = jets.variables(theta)

@@ -49,6 +49,8 @@ class Tables:
         return np.arange(sizes.sum()) + (self.first[rows] - ends + sizes).repeat(sizes)
 
     def take(self, rows: Ints) -> "Tables":
+        if len(rows) == len(self) and (rows[1:] > rows[:-1]).all():
+            return self
         return Tables(self.cells.take(self.entries(rows), axis=1), self.sizes[rows])
 
     def total(self, values: Array) -> Array:
@@ -96,11 +98,11 @@ class Tables:
         wins = self.total(positives * (self.below(negatives) + negatives / 2))
         return wins / self.class_sizes.prod(axis=0)
 
-    def coarsened(self, count: int, which: Bools) -> "Tables":
-        """Some tables cut to about `count` categories, even in the logit of rank to keep tails."""
+    def coarsened(self, count: int) -> "Tables":
+        """About `count` categories, even in the logit of rank, so that the tails keep shape."""
         reach = self.spread(np.log(self.class_sizes.sum(axis=0) + 2))
         bins = np.floor(logit(self.ranks) / reach * count / 2)
-        return self.merged(np.append(True, bins[1:] != bins[:-1]) | self.spread(~which))
+        return self.merged(np.append(True, bins[1:] != bins[:-1]))
 
 
 def distinct(rows: Array) -> tuple[Ints, Ints]:

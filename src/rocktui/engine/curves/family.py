@@ -39,10 +39,12 @@ class Family(ABC):
 
     bounds: ClassVar[Floats]
     """(2, 2): the least values of the parameters, then the greatest."""
+    profile: ClassVar[Floats] = np.zeros(0)
+    """If there can be several maxima: values of θ₂ to try, ascending from bound to bound."""
 
     @abstractmethod
     def starts(self, area: Floats) -> Floats:
-        """(2, B, S) starting values from empirical areas. One that is on a bound stays there."""
+        """(2, B, S) from empirical areas (B, 1): a start for each point of `profile`, or one."""
 
     def grid(self, theta: Floats) -> Floats:
         """(B, G) ascending cutoffs that span the distributions."""

@@ -17,7 +17,7 @@ from rocktui.engine.curves.information import Cells, cells_at, expected, inverse
 from rocktui.engine.curves.model import Counts, Curves, Fit, Model, Statistic
 from rocktui.engine.curves.parametric import Linearised, ParametricCurves, Tangent, with_limits
 from rocktui.engine.curves.search import TIE, Best, on_bound, search
-from rocktui.engine.curves.solver import Summits, climb
+from rocktui.engine.curves.solver import quantiles
 from rocktui.engine.result import Note
 
 
@@ -69,10 +69,10 @@ class LikelihoodModel(Model, Family):
                 value[stepped] = _saturated(tables)[stepped[:-1]]
             usual = np.flatnonzero(~stepped[:-1] & (tables.sizes > 2))
             if len(usual):
-                tables = tables if len(usual) == len(tables) else tables.take(usual)
+                tables = tables.take(usual)
                 solved = tables, self._search(tables, near, rows[some[usual]])
-                summits = solved[1].summits
-                edge = on_bound(self, summits.theta).any(axis=0)
+                summits = solved[1]
+                edge = on_bound(self, summits.theta)
                 status[usual] = np.where(edge, "boundary", "ok")
                 status[usual[~summits.converged]] = "failed"
                 theta[:, usual] = np.where(summits.converged, summits.theta, np.nan)
@@ -97,19 +97,20 @@ class LikelihoodModel(Model, Family):
         return corners, filled, tables
 
     def _search(self, tables: Tables, near: tuple[Fit, Ints] | None, rows: Ints) -> Best:
-        warm, trusted = np.full((2, len(tables)), np.nan), np.zeros(len(tables), bool)
+        warm = np.full((2, len(tables)), np.nan)
         if near and isinstance(parent := near[0], LikelihoodFit) and parent.solved:
             slots, full = parent.slot[near[1][rows]], parent.solved[1]
-            warm = np.where(slots >= 0, full.summits.theta[:, slots], np.nan)
-            trusted = (slots >= 0) & ~full.contested[slots]
-        best = search(self, tables, warm, trusted)
-        if self.chance:
-            pooled = tables.cells.sum(axis=0)
-            level = tables.total(xlogy(pooled, pooled / tables.spread(tables.total(pooled))))
-            flat = level > best.summits.value - TIE
-            best.summits.theta[:, flat] = np.array(self.chance)[:, None]
-            best.summits.value[flat], best.summits.converged[flat] = level[flat], True
-            best.contested[flat] = True
+            warm = np.where((slots >= 0) & ~full.contested[slots], full.theta[:, slots], np.nan)
+        best = search(self, tables, warm)
+        if self.chance is None:
+            return best
+        pooled = tables.cells.sum(axis=0)
+        level = tables.total(xlogy(pooled, pooled / tables.spread(tables.total(pooled))))
+        if len(flat := np.flatnonzero(level > best.value - TIE)):
+            best.theta[:, flat], best.value[flat] = np.array(self.chance)[:, None], level[flat]
+            best.converged[flat] = best.contested[flat] = True
+            cutoffs = quantiles(self, tables.take(flat), best.theta[:, flat])
+            best.cutoffs[tables.entries(flat)] = cutoffs
         return best
 
 
@@ -178,7 +179,7 @@ class LikelihoodFit(Fit):
         whole, theta = self.solved[0], self._regular[0][:, slot]
         table, entries = whole.take(slot), whole.entries(slot)
         cells = Cells(*(part.take(entries, axis=-1) for part in self._regular[1]))
-        fitted = self.solved[1].summits.theta[:, slot]
+        fitted = self.solved[1].theta[:, slot]
         # The observed information makes this the jackknife, but means little off the maximum.
         at_summit = self.status[row] == "ok" and (theta == fitted).all()
         shape = (observed if at_summit else expected)(table, cells)
@@ -200,14 +201,9 @@ class LikelihoodFit(Fit):
     def _regular(self) -> tuple[Floats, Cells]:
         """θ and the cells of each solved table, where its information is regular."""
         assert self.solved
-        tables, summits = self.solved[0], self.solved[1].summits
-        theta, cutoffs = self.model.regular(summits.theta), summits.cutoffs.copy()
-        moved = np.flatnonzero((theta != summits.theta).any(axis=0))
-        if len(moved):
-            held = np.ones((2, len(moved)), bool)
-            beside: Summits = climb(self.model, tables.take(moved), theta[:, moved], held)
-            cutoffs[tables.entries(moved)] = beside.cutoffs
-        return theta, cells_at(self.model, tables, theta, cutoffs)
+        tables, summits = self.solved[0], self.solved[1]
+        theta = self.model.regular(summits.theta)
+        return theta, cells_at(self.model, tables, theta, summits.cutoffs)
 
     @cached_property
     @np.errstate(all="ignore")

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, ndtr
 
-from rocktui.engine.arrays import Floats
+from rocktui.engine.arrays import Floats, Ints
 from rocktui.engine.curves.model import Curves, Statistic
 
 # The tanh-sinh rule on [0, 1], which is untroubled by a curve's infinite slope at either end.
@@ -27,6 +27,9 @@ class ParametricCurves(Curves):
     def pair(self) -> Floats:
         """The two parameters, each (B, 1)."""
         return self.parameters.T[:, :, None]
+
+    def take(self, rows: Ints) -> Curves:
+        return type(self)(self.parameters[rows])
 
     def fpf(self, tpf: Floats) -> Floats:
         """By bisection on the probit scale; NaN for a height that the curve never reaches."""
@@ -62,6 +65,9 @@ class WithLimits(Curves):
         self.smooth = smooth
         self.f, self.t = corners.T[:, :, None]
         self.usual = np.isnan(self.f)
+
+    def take(self, rows: Ints) -> Curves:
+        return with_limits(self.smooth.take(rows), np.hstack([self.f, self.t])[rows])
 
     def tpf(self, fpf: Floats) -> Floats:
         step = np.where(fpf >= 1, 1, self.t * (fpf >= self.f))

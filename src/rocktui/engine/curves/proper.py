@@ -106,15 +106,15 @@ class Proper(LikelihoodModel):
     concave = True
     curve_type = ProperCurves
     bounds = np.array([[_LEAST, -_EDGE], [30.0, _EDGE]])
+    profile = np.array([-_EDGE, -0.88, -0.65, -0.4, -0.2, 0, 0.2, 0.4, 0.65, 0.88, _EDGE])
     chance = (_LEAST, 0.0)
 
     def starts(self, area: Floats) -> Floats:
-        skews = np.array([-_EDGE, -0.88, -0.65, -0.4, -0.2, 0, 0.2, 0.4, 0.65, 0.88, _EDGE])
-        area = np.clip(area, 0.55, 0.999)[:, None]
+        area = np.clip(area, 0.55, 0.999)
         # Between the r that gives this area at ψ = 0 and the one that does at ψ = ±1.
         middle, edge = ndtri(area), np.tan(np.pi * (area - 0.5))
-        r = middle * (edge / middle) ** np.abs(skews)
-        return np.array(np.broadcast_arrays(np.arcsinh(r), skews))
+        r = middle * (edge / middle) ** np.abs(self.profile)
+        return np.array(np.broadcast_arrays(np.arcsinh(r), self.profile))
 
     def grid(self, theta: Floats) -> Floats:
         """Crowded towards the vertex, which no cutoff may pass."""

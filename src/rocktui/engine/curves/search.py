@@ -1,11 +1,15 @@
-"""The global maximum of each table: climbs from several starts, and the best of their summits."""
+"""The global maximum of each table's likelihood.
+
+With θ₂ held, the likelihood has one maximum and is quick to climb. So a family that can have
+several is profiled along θ₂, and then climbed freely from beside each peak of that profile.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from rocktui.engine.arrays import Bools, Floats, Ints
-from rocktui.engine.curves.categories import Tables
+from rocktui.engine.curves.categories import Tables, distinct
 from rocktui.engine.curves.family import Family
 from rocktui.engine.curves.solver import Summits, climb
 
@@ -13,122 +17,132 @@ TIE = 1e-7
 """A maximum on a bound is preferred when it comes this near the best log-likelihood."""
 RIVAL = 8.0
 """A summit this near the best could overtake it in a replicate, or with finer categories."""
-SCOUTED = 1000
-"""Above this many categories times starts, the starts are first tried on a merged table."""
+LARGE = 1500
+"""Above this many categories times starts, a table is first explored with categories merged."""
+NEARBY = 0.1
+"""The longest first step from a start that is known to be near its summit."""
 
 
 class Best(NamedTuple):
-    summits: Summits
+    """One maximum for each table."""
+
+    theta: Floats
+    cutoffs: Floats
+    value: Floats
+    converged: Bools
     contested: Bools
-    """Whether a table has a rival summit."""
+    """Whether it is on a bound, or has a rival."""
 
 
 class _Climbs(NamedTuple):
-    """Climbs from up to S starts for each table. Those not made end at NaN, with value −∞."""
+    """One or more climbs for each table."""
 
-    ends: Floats
-    """(2, B, S)"""
-    values: Floats
+    owner: Ints
     held: Bools
-    """(B, S) whether θ₂ was held."""
-    place: Ints
-    """(B, S) where each is in `runs` and `summits`."""
-    runs: Tables
+    """Whether θ₂ was held on a bound."""
     summits: Summits
 
 
-def search(family: Family, tables: Tables, warm: Floats, trusted: Bools) -> Best:
-    """`warm` (2, B) is the summit of a like table, or NaN. A `trusted` one is the only start."""
-    starts, held = _inside(family, warm[:, :, None]), np.zeros((len(tables), 1), bool)
-    rows = np.flatnonzero(~trusted)
-    if len(rows):
-        scouted, fixed = _scout(family, tables if len(rows) == len(tables) else tables.take(rows))
-        more = np.full((2, len(tables), fixed.shape[1]), np.nan)
-        more[:, rows] = scouted
-        starts = np.concatenate([starts, more], axis=2)
-        held = np.zeros(starts.shape[1:], bool)
-        held[rows, 1:] = fixed
+def search(family: Family, tables: Tables, warm: Floats) -> Best:
+    """`warm` (2, B) is the uncontested maximum of a like table, or NaN."""
+    count = len(tables)
+    flags = np.zeros((2, count), bool)
+    best = Best(warm.copy(), np.empty(tables.cells.shape[1]), np.empty(count), *flags)
 
-    climbs = _climb_all(family, tables, starts, held)
-    edges, summits = on_bound(family, climbs.ends).any(axis=0), climbs.summits
-    merit = climbs.values + TIE * (edges + 10.0 * summits.converged[climbs.place])
-    best = climbs.place[np.arange(len(tables)), merit.argmax(axis=1)]
-    chosen = Summits(
-        summits.theta[:, best],
-        summits.cutoffs[climbs.runs.entries(best)],
-        *(part[best] for part in summits[2:]),
-    )
-    contested = on_bound(family, chosen.theta).any(axis=0)
-    if len(climbs.runs) > len(tables):
-        contested |= _leading(climbs).sum(axis=1) > 1
+    def keep(rows: Ints, part: Best) -> None:
+        best.theta[:, rows], best.cutoffs[tables.entries(rows)] = part[:2]
+        best.value[rows], best.converged[rows], best.contested[rows] = part[2:]
 
-    # A lone warm start that fails, or runs to a bound, has left the summit it was trusted for.
-    again = np.flatnonzero(trusted & (contested | ~chosen.converged))
-    if len(again):
-        retry = search(family, tables.take(again), warm[:, again], ~trusted[again]).summits
-        chosen.theta[:, again], chosen.cutoffs[tables.entries(again)] = retry[:2]
-        chosen.value[again], chosen.converged[again] = retry[2:4]
-    return Best(chosen, contested)
+    if len(rows := np.flatnonzero(np.isfinite(warm[0]))):
+        keep(rows, _choose(family, _climb_each(family, tables.take(rows), warm[:, rows])))
+    # A warm start that fails, or runs to a bound, has left the summit it was trusted for.
+    wanted = best.contested | ~best.converged
+    large = tables.sizes * max(len(family.profile), 1) > LARGE
+    if len(rows := np.flatnonzero(wanted & ~large)):
+        keep(rows, _choose(family, _explore(family, tables.take(rows))))
+    if len(rows := np.flatnonzero(wanted & large)):
+        some = tables.take(rows)
+        rough = _explore(family, some.coarsened(100))
+        chosen = _leading(rough)
+        owner, held = rough.owner[chosen], rough.held[chosen]
+        theta = _released(family, rough.summits.theta[:, chosen], held)
+        fine = climb(family, some.take(owner), theta, held, radius=NEARBY)
+        keep(rows, _choose(family, _Climbs(owner, held, fine)))
+    return best
 
 
 def on_bound(family: Family, theta: Floats) -> Bools:
-    low, high = family.bounds
-    return ((low >= theta.T) | (high <= theta.T)).T
+    low, high = family.bounds[:, :, None]
+    return ((theta <= low) | (theta >= high)).any(axis=0)
 
 
-def _scout(family: Family, tables: Tables) -> tuple[Floats, Bools]:
-    """(2, B, S) starts below every summit that may be the highest, and which hold θ₂ on a bound."""
+def _climb_each(family: Family, tables: Tables, theta: Floats) -> _Climbs:
+    free = np.zeros(len(tables), bool)
+    return _Climbs(np.arange(len(tables)), free, climb(family, tables, theta, free))
+
+
+def _explore(family: Family, tables: Tables) -> _Climbs:
     # Rounded areas let tables share the grids of their starting cutoffs.
-    starts = family.starts(np.round(tables.empirical_area(), 3))
-    held = np.zeros(starts.shape[1:], bool)
-    large = tables.sizes * starts.shape[2] > SCOUTED
-    coarse = tables.coarsened(100, large) if large.any() else tables
-    if starts.shape[2] > 1:
-        starts, held = _peaks(family, _climb_all(family, coarse, starts, ~held))
-    rows = np.flatnonzero(large)
-    if len(rows):
-        climbs = _climb_all(family, coarse.take(rows), starts[:, rows], held[rows])
-        ends = np.where(held[rows], climbs.ends, _inside(family, climbs.ends))
-        starts[:, rows] = np.where(_leading(climbs), ends, np.nan)
-    return starts, held
+    starts = family.starts(np.round(tables.empirical_area(), 3)[:, None])
+    count = len(family.profile)
+    if not count:
+        return _climb_each(family, tables, starts[:, :, 0])
+    owner = np.arange(len(tables)).repeat(count)
+    profile = climb(family, tables.take(owner), starts.reshape(2, -1), np.ones(len(owner), bool))
+
+    values = profile.value.reshape(-1, count)
+    peaks = _beside_peaks(family.profile, values, profile.slope.reshape(-1, count))
+    ends = values >= values.max(axis=1, keepdims=True) - RIVAL
+    ends[:, 1:-1] = False
+    held, chosen = np.nonzero([peaks.ravel(), ends.ravel()])
+    held = held > 0
+    theta = _released(family, profile.theta[:, chosen], held)
+    cutoffs = profile.cutoffs[profile.tables.entries(chosen)]
+    summits = climb(family, profile.tables.take(chosen), theta, held, cutoffs, NEARBY)
+    return _Climbs(owner[chosen], held, summits)
 
 
-def _peaks(family: Family, profile: _Climbs) -> tuple[Floats, Bools]:
-    """Points of a profile along θ₂ with a peak between them and the next point uphill.
-
-    The profile's ends follow, held on their bounds, if they rival its best.
-    """
-    values, rising = profile.values, profile.summits.slope[profile.place] > 0
-    rising[:, 0], rising[:, -1] = True, False
-    uphill = np.where(rising, np.roll(values, -1, axis=1), np.roll(values, 1, axis=1))
-    best = values.max(axis=1, keepdims=True)
-    chosen = np.hstack([(values > uphill) | (values == best), values[:, [0, -1]] > best - RIVAL])
-    starts = np.concatenate([_inside(family, profile.ends), profile.ends[:, :, [0, -1]]], axis=2)
-    held = np.zeros_like(chosen)
-    held[:, -2:] = True
-    return np.where(chosen, starts, np.nan), held
+def _beside_peaks(places: Floats, values: Floats, slopes: Floats) -> Bools:
+    """(B, S) the points of each profile that may have a peak before the next point uphill."""
+    ways = np.where(slopes > 0, 1, -1)
+    ways[:, 0], ways[:, -1] = 1, -1
+    uphill = np.arange(len(places)) + ways
+    rise = np.take_along_axis(values, uphill, axis=1) - values
+    promise = np.abs(slopes * (places[uphill] - places))
+    top = values.max(axis=1, keepdims=True)
+    # A rise far short of what the slope promised can hide a peak and a dip.
+    onward = (np.take_along_axis(ways, uphill, axis=1) == ways) | (uphill % (len(places) - 1) == 0)
+    hidden = onward & (3 * rise < promise) & (values + promise > top)
+    return (rise < 0) | (values == top) | hidden
 
 
-def _inside(family: Family, theta: Floats) -> Floats:
-    """With θ₂ off its bounds, where a free climb could stall on a saddle."""
+def _released(family: Family, theta: Floats, held: Bools) -> Floats:
+    """With θ₂ off its bounds unless held, since a free climb could stall on a saddle there."""
     low, high = family.bounds[:, 1]
-    return np.array([theta[0], np.clip(theta[1], low + 0.02, high - 0.02)])
-
-
-def _climb_all(family: Family, tables: Tables, starts: Floats, held: Bools) -> _Climbs:
-    used = np.isfinite(starts[0])
-    runs = tables if used.sum() == len(tables) else tables.take(np.nonzero(used)[0])
-    summits = climb(
-        family, runs, starts[:, used], np.array([np.zeros(len(runs), bool), held[used]])
+    return np.array(
+        [theta[0], np.where(held, theta[1], np.clip(theta[1], low + 0.02, high - 0.02))]
     )
-    ends, values = starts.copy(), np.full(used.shape, -np.inf)
-    ends[:, used], values[used] = summits.theta, summits.value
-    return _Climbs(ends, values, held, used.cumsum().reshape(used.shape) - 1, runs, summits)
 
 
-def _leading(climbs: _Climbs) -> Bools:
-    """(B, S) one climb for each distinct summit that rivals the best."""
-    ends, values, held = climbs[:3]
-    alike = (np.abs(ends[..., None] - ends[:, :, None]) < 0.01).all(axis=0)
-    repeated = np.tril(alike & (held[..., None] == held[:, None]), -1).any(axis=2)
-    return ~repeated & (values >= values.max(axis=1, keepdims=True) - RIVAL)
+def _leading(climbs: _Climbs) -> Ints:
+    """One climb for each distinct summit that rivals its table's best."""
+    owner, held, summits = climbs
+    top = np.full(owner.max() + 1, -np.inf)
+    np.maximum.at(top, owner, summits.value)
+    near = np.flatnonzero(summits.value >= top[owner] - RIVAL)
+    keys = np.column_stack([owner, held, *np.round(summits.theta, 2)])
+    return near[distinct(keys[near])[0]]
+
+
+def _choose(family: Family, climbs: _Climbs) -> Best:
+    owner, _, summits = climbs
+    edge = on_bound(family, summits.theta)
+    order = np.lexsort([-summits.value - TIE * (edge + 10.0 * summits.converged), owner])
+    best = order[np.flatnonzero(np.diff(owner[order], prepend=-1))]
+    contested = edge[best]
+    if len(best) < len(owner):
+        contested |= np.bincount(owner[_leading(climbs)]) > 1
+    cutoffs = summits.cutoffs[summits.tables.entries(best)]
+    return Best(
+        summits.theta[:, best], cutoffs, summits.value[best], summits.converged[best], contested
+    )

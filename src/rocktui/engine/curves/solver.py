@@ -22,6 +22,7 @@ CHUNK = 40_000
 
 
 class Summits(NamedTuple):
+    tables: Tables
     theta: Floats
     cutoffs: Floats
     value: Floats
@@ -31,14 +32,22 @@ class Summits(NamedTuple):
     """How the log-likelihood would rise with θ₂, where that is held."""
 
 
-def climb(family: Family, tables: Tables, theta: Floats, held: Bools) -> Summits:
-    """Maximise over the cutoffs and over those parameters that are not `held`."""
-    cutoffs = quantiles(family, tables, theta)
+def climb(
+    family: Family,
+    tables: Tables,
+    theta: Floats,
+    held: Bools,
+    cutoffs: Floats | None = None,
+    radius: float = RADIUS,
+) -> Summits:
+    """Maximise over the cutoffs, θ₁, and θ₂ unless it is `held`. `radius` limits the first step."""
+    cutoffs = quantiles(family, tables, theta) if cutoffs is None else cutoffs
     value, slope = np.zeros((2, len(tables)))
-    found = Summits(theta.copy(), cutoffs, value, np.zeros(len(tables), bool), slope)
+    found = Summits(tables, theta.copy(), cutoffs, value, np.zeros(len(tables), bool), slope)
     edges = np.flatnonzero(np.diff(tables.first // CHUNK, prepend=-1, append=-1))
     for start, stop in pairwise(edges):
-        _climb(family, tables, found, held, np.arange(start, stop))
+        rows = np.arange(start, stop)
+        _climb(family, found, rows, held[rows], np.full(len(rows), radius))
     return found
 
 
@@ -62,16 +71,15 @@ def quantiles(family: Family, tables: Tables, theta: Floats) -> Floats:
     return cutoffs
 
 
-def _climb(family: Family, whole: Tables, found: Summits, held: Bools, rows: Ints) -> None:
+def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floats) -> None:
     """Take `rows` of `found` from their starts to their summits, dropping each as it arrives.
 
     A long step along a bent ridge lands beside it, and lower. Before such a step is given up, a
     `detour` in θ₁ and the cutoffs alone may bring it back to the ridge.
     """
     low, high = family.bounds[:, :, None]
-    tables, entries = whole.take(rows), whole.entries(rows)
-    theta, z, held = found.theta[:, rows], found.cutoffs[entries], held[:, rows]
-    value, radius = np.full(len(rows), -np.inf), np.full(len(rows), RADIUS)
+    tables, entries = found.tables.take(rows), found.tables.entries(rows)
+    theta, z, value = found.theta[:, rows], found.cutoffs[entries], np.full(len(rows), -np.inf)
     step, z_step = np.zeros_like(theta), np.zeros_like(z)
     detour, z_detour, detours = step, z_step, np.zeros(len(rows), int)
     for remaining in reversed(range(MAX_STEPS)):
@@ -82,8 +90,7 @@ def _climb(family: Family, whole: Tables, found: Summits, held: Bools, rows: Int
         better = here.value > value - 1e-13 * np.abs(value)
         length = np.abs(step).max(axis=0)
         radius = np.where(better, np.minimum(RADIUS, np.maximum(radius, 2 * length)), radius)
-        fixed = np.array([held[0], held[1] | ~better])
-        onward, gain = _step(here, radius, fixed, low - trial, high - trial)
+        onward, gain = _step(here, radius, held | ~better, low - trial, high - trial)
         z_onward = here.response[0] - (here.response[1:] * tables.spread(onward)).sum(axis=0)
 
         hopeful = ~better & (here.value + 2 * gain > value) & (detours < 4)
@@ -114,7 +121,7 @@ def _climb(family: Family, whole: Tables, found: Summits, held: Bools, rows: Int
         kept = tables.entries(keep)
         tables = Tables(tables.cells.take(kept, axis=1), tables.sizes[keep])
         rows, value, radius, detours = rows[keep], value[keep], radius[keep], detours[keep]
-        theta, step, detour, held = theta[:, keep], step[:, keep], detour[:, keep], held[:, keep]
+        theta, step, detour, held = theta[:, keep], step[:, keep], detour[:, keep], held[keep]
         entries, z, z_step, z_detour = entries[kept], z[kept], z_step[kept], z_detour[kept]
 
 
@@ -142,7 +149,8 @@ def _step(
     def outward(direction: Floats) -> Bools:
         return np.where(direction < 0, down, up) == 0
 
-    stuck = held | outward(here.gradient)
+    stuck = outward(here.gradient)
+    stuck[1] |= held
     step, gain = _free_step(here, radius, stuck)
     if (blocked := outward(step) & ~stuck).any():
         step, gain = _free_step(here, radius, stuck | blocked)
