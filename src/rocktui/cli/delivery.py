@@ -68,21 +68,19 @@ def _print(result: Result, output: Output, drawing: Drawing) -> None:
     ascii = output.ascii or not encoding.lower().startswith("utf")
     bold = terminal and "NO_COLOR" not in os.environ and os.environ.get("TERM") != "dumb"
     tables = contents.tables_of(result, drawing, output.tables) if output.tables else None
-    pages = as_text(result, tables, width=width, bold=bold)
-    names: list[str | None] = [] if output.plots else [*output.charts]
+    names = [] if output.plots else list(output.charts)
     if not names and not output.tables and (terminal or result.command == "inspect"):
         from rocktui.report.charts import charts_of
 
-        names = [*charts_of(result)][:1]
-    for line in pages:
+        names = list(charts_of(result))[:1]
+    charts = [_chart(result, name, output, drawing) for name in names if name != "none"]
+    drawn = (line for chart in charts for line in _draw(chart, width, height, ascii))
+    for line in as_text(result, tables, width=width, bold=bold, charts=drawn):
         line = text.plain(line) if ascii else line
-        print(line.encode(encoding, "backslashreplace").decode(encoding))
-    for name in names:
-        if name != "none":
-            _draw(_chart(result, name, output, drawing), width, height, ascii)
+        print(line.encode(encoding, "replace").decode(encoding))
 
 
-def _draw(chart: "Chart", width: int, height: int, ascii: bool) -> None:
+def _draw(chart: "Chart", width: int, height: int, ascii: bool) -> list[str]:
     from rich.console import Console
 
     from rocktui.report.terminal import draw, rows_wanted
@@ -93,7 +91,4 @@ def _draw(chart: "Chart", width: int, height: int, ascii: bool) -> None:
     console = Console(width=width)
     with console.capture() as capture:
         console.print(draw(chart, min(width, 120), rows, dark=dark, ascii=ascii))
-    encoding = sys.stdout.encoding
-    print()
-    for line in capture.get().splitlines():
-        print(line.rstrip().encode(encoding, "replace").decode(encoding))
+    return ["", *(line.rstrip() for line in capture.get().splitlines())]

@@ -23,7 +23,7 @@ def _stacked(curves: Sequence[Curve], part: Callable[[Curve], Table]) -> Table:
     if len({(curve.kind, curve.reader, curve.treatment) for curve in curves}) < len(curves):
         keys.append("name")
     return Table.join(
-        Table.of(**{key: np.array([getattr(curve, key)], object) for key in keys}, **part(curve))
+        Table.of(**{key: np.array(getattr(curve, key), object) for key in keys}, **part(curve))
         for curve in curves
     )
 

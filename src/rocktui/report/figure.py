@@ -45,18 +45,19 @@ def render(chart: Chart, format: str) -> bytes:
     installed = set(font_manager.get_font_names())
     fonts = [font for font in _FONTS if font in installed] + ["sans-serif"]
     creator = f"rocktui {__version__}"
-    extras: dict[str, Any] = {
+    extras: dict[str, dict[str, Any]] = {
         "png": {"metadata": {"Software": creator}},
         "svg": {"metadata": {"Creator": creator, "Date": None}},
         "pdf": {"metadata": {"Creator": creator, "CreationDate": None}},
-    }.get(format, {"pil_kwargs": {"quality": 95, "subsampling": 0}})
+    }
+    extra = extras.get(format, {"pil_kwargs": {"quality": 95, "subsampling": 0}})
     file = io.BytesIO()
     with _settings, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE | {"font.family": fonts})
         if format == "svg":  # The viewer's fonts draw the text.
             warnings.filterwarnings("ignore", "Glyph .* missing")
-        _figure(chart).savefig(file, format=format, dpi=_DPI, bbox_inches="tight", **extras)
+        _figure(chart).savefig(file, format=format, dpi=_DPI, bbox_inches="tight", **extra)
     return file.getvalue()
 
 
@@ -177,7 +178,7 @@ def _legend(axes: Axes, entries: list[tuple[Line2D, str]], inked: Floats) -> Non
         # Given directly, a name that starts with an underscore would be left out.
         for label, (_, name) in zip(legend.get_texts(), entries, strict=True):
             label.set_text(name)
-        box = legend.get_window_extent().transformed(axes.transData.inverted())
-        crossed = ((inked > box.min - 0.01) & (inked < box.max + 0.01)).all(1).any()
-        if not crossed and box.min.min() > -0.01 and box.max.max() < 1.01:
+        low, high = axes.transData.inverted().transform(legend.get_window_extent().get_points())
+        crossed = ((inked > low - 0.01) & (inked < high + 0.01)).all(1).any()
+        if not crossed and low.min() > -0.01 and high.max() < 1.01:
             return

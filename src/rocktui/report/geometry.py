@@ -61,7 +61,7 @@ class Scale(NamedTuple):
             powers = range(math.floor(low / stride) * stride, min(int(high) + 1, 308), stride)
             values = [lead * 10.0**power for power in powers for lead in leads]
             return self._inside([(value, f"{value:g}") for value in values])
-        return self._inside(_round_numbers(*sorted(self.limits), most))
+        return self._inside(_round_numbers(min(self.limits), max(self.limits), most))
 
     def _inside(self, ticks: list[tuple[float, str]]) -> list[tuple[float, str]]:
         fractions = self.fraction([value for value, _ in ticks]).tolist()

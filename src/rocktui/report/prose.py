@@ -1,12 +1,13 @@
 """Reports as plain text and as Markdown."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from textwrap import wrap
 
 from rocktui.engine.result import Result, Table
 from rocktui.report import contents
-from rocktui.report.tables import lines, view_of
+from rocktui.report.labels import title
+from rocktui.report.tables import by_index, lines, view_of
 from rocktui.report.text import safe
 
 PRINTED_ROWS = 60
@@ -23,55 +24,57 @@ def _wrapped(words: str, width: int, lead: str = "") -> list[str]:
     )
 
 
+def _section(title: str, bold: bool) -> list[str]:
+    return ["", f"\x1b[1m{safe(title)}\x1b[0m" if bold else safe(title)]
+
+
+def _table(result: Result, name: str, table: Table, width: int, brief: bool) -> Iterator[str]:
+    for count, part in enumerate(by_index(table)):
+        shown = view_of(result, name, part)
+        # Every estimate is a result, but a long list of cutoffs is there to be looked up.
+        listed = brief and part.size > PRINTED_ROWS and "cutoff" in part and name != "best"
+        stride = -(-part.size // (PRINTED_ROWS // 2)) if listed else 1
+        yield from [""] * bool(count) + _wrapped(shown.caption, width)
+        yield from lines(shown, width, slice(None, None, stride))
+        if listed:
+            remark = f"One row in {stride:,} of {part.size:,} is shown; --table {name} gives all."
+            yield from _wrapped(remark, width)
+
+
 def as_text(
     result: Result,
     tables: Mapping[str, Table] | None = None,
     *,
     width: int = 80,
     bold: bool = False,
+    charts: Iterable[str] = (),
     sources: bool = False,
 ) -> Iterator[str]:
     """The report's lines, with the given tables in full, or else with what is worth reading.
 
+    The lines of `charts` and then the notes come last, where a terminal leaves them in view.
     `sources` adds the references, and what it takes to get the same numbers again.
     """
-
-    def section(title: str) -> list[str]:
-        return ["", f"\x1b[1m{title}\x1b[0m" if bold else title]
-
-    yield section(safe(contents.heading(result)))[1]
+    yield _section(contents.heading(result), bold)[1]
     yield from _wrapped(contents.description(result), width)
-    brief = tables is None
-    if tables is None:
-        tables = {k: table for k, table in result.tables.items() if k not in contents.BULKY}
-    for name, table in tables.items():
-        if brief and not table.size:
-            continue
-        shown, which = view_of(result, name, table), slice(None)
-        yield from section(shown.title)
-        yield from _wrapped(shown.caption, width)
-        # Every estimate is a result, but a long list of cutoffs is there to be looked up.
-        if stride := -(-table.size // (PRINTED_ROWS // 3)) * (
-            brief and table.size > PRINTED_ROWS and "cutoff" in table and name != "best"
-        ):
-            which = slice(None, None, stride)
-        yield from lines(shown, width, which)
-        if stride:
-            remark = f"One row in {stride:,} of {table.size:,} is shown; --table {name} gives all."
-            yield from _wrapped(remark, width)
+    worthwhile = {k: t for k, t in result.tables.items() if t.size and k not in contents.BULKY}
+    for name, table in (worthwhile if tables is None else tables).items():
+        yield from _section(title(name), bold)
+        yield from _table(result, name, table, width, tables is None)
+    if result.methods:
+        yield from _section("Methods", bold)
+        yield from _wrapped(" ".join(result.methods), width)
+    yield from charts
     if result.notes:
-        yield from section("Notes")
+        yield from _section("Notes", bold)
         for note in result.notes:
             yield from _wrapped(note.message, width, "! ")
-    if result.methods:
-        yield from section("Methods")
-        yield from _wrapped(" ".join(result.methods), width)
     if sources:
         if references := contents.references(result):
-            yield from section("References")
+            yield from _section("References", bold)
         for label, source in references.items():
             yield from _wrapped(f"{label}: {source}", width, "- ")
-        yield from section("To reproduce")
+        yield from _section("To reproduce", bold)
         for name, fact in contents.provenance(result).items():
             yield f"{name}: {safe(fact)}"
 

@@ -19,15 +19,19 @@ _KEYS = {"reader", "treatment", "index", "kind", "horizon", "subgroup", "cutoff"
 _AS_GIVEN = {"cutoff", "horizon", "minimum", "maximum"}
 _COUNTS = {"negatives", "positives", "cases", "readers", "categories", "clusters", "missing"}
 _COUNTS |= {"count", "tp", "fp", "tn", "fn", "unverified", "treatments", "parameters"}
-_SIGNIFICANT = {"value", "median", "lower_quartile", "upper_quartile", "pseudovalue"}
+_RATINGS = {"median", "lower_quartile", "upper_quartile"}
+_VARIANCES = {"value", "ss", "ms"}
+_ABOUT_COUNTS = ("design", "size", "readings", "pairing")
 _SAID_ONCE = {"index", "kind", "uncertainty", "horizon", "negatives", "positives"}
 
 
 def cell(column: str, value: Any, decimals: int = 3) -> str:
     """One value of the named column, rounded for reading and safe for a terminal."""
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, bool):
         return "yes" if value else "no"
-    if not isinstance(value, int | float | np.number):
+    if not isinstance(value, int | float):
         return safe(value)
     if math.isnan(value):
         return UNDEFINED
@@ -35,17 +39,19 @@ def cell(column: str, value: Any, decimals: int = 3) -> str:
         return "inf" if value > 0 else "-inf"
     if column in _AS_GIVEN:
         return f"{value:z.12g}"
-    if isinstance(value, int | np.integer) or (column in _COUNTS and value % 1 == 0):
+    if isinstance(value, int) or (column in _COUNTS and value % 1 == 0):
         return f"{value:z,.0f}"
     if column == "p" or column.startswith("p_") or column.endswith("_p"):
         return "<0.0001" if value < 1e-4 else f"{value:.4f}"
     if column.rstrip("12") == "df" or column.endswith("_df"):
         return f"{value:.1f}".removesuffix(".0")
-    if column in _SIGNIFICANT or "square" in column or abs(value) >= 1e8:
+    if column in _RATINGS or abs(value) >= 1e8:
         return f"{value:z.5g}"
     if column == "se":
         decimals += 1
-    return f"{value:z.{decimals if abs(value) < 100 else 1}f}"
+    if column not in _VARIANCES and abs(value) >= 100:
+        decimals = 2
+    return f"{value:z.{decimals}f}"
 
 
 class Column(NamedTuple):
@@ -77,19 +83,19 @@ def _cells(name: str, values: Array, decimals: int, which: Any) -> list[str]:
     return [cell(name, value, decimals) for value in values[which].tolist()]
 
 
-def _joined(word: str, first: Any, second: Any, which: Any) -> list[str]:
+def _joined(form: str, first: Any, second: Any, which: Any) -> list[str]:
     return [
-        a if not b or a == b == UNDEFINED else f"{a} {word} {b}"
+        a if not b or a == b == UNDEFINED else form.format(a, b)
         for a, b in zip(first(which), second(which), strict=True)
     ]
 
 
-def _decimals(table: Table) -> int:
-    """Three, or as many as show two digits of the smaller standard errors."""
-    errors = table.get("se", np.empty(0))
-    if not (errors := np.sort(errors[np.isfinite(errors) & (errors > 1e-12)])).size:
+def _decimals(values: Array | None, digits: int, most: int) -> int:
+    """Three, or as many as show this many digits of the smaller values."""
+    sizes = np.empty(0) if values is None or values.dtype.kind != "f" else np.abs(values)
+    if not (sizes := np.sort(sizes[np.isfinite(sizes) & (sizes > 1e-14)])).size:
         return 3
-    return min(max(1 - math.floor(math.log10(errors[errors.size // 3])), 3), 6)
+    return min(max(digits - 1 - math.floor(math.log10(sizes[sizes.size // 3])), 3), most)
 
 
 def _empty(values: Array) -> bool:
@@ -105,13 +111,28 @@ def _remark(name: str, value: str) -> str:
         return labels.index_title(value)
     if name in _COUNTS:
         return f"{value} {name[:-1] if value == '1' else name}"
-    return f"{value} curve" if name == "kind" else f"{name}: {value}"
+    return {"kind": f"{value} curve", "uncertainty": f"errors by {value}"}.get(
+        name, f"{name} {value}"
+    )
+
+
+def _heading(name: str, table: Table, key: str) -> str:
+    if key == "p" and name in ("estimates", "means"):
+        return "p vs chance"
+    if key == "name" and name == "tests":
+        return "Hypothesis"
+    if key == "statistic" and "df2" in table and _constant(np.isfinite(table["df2"])):
+        return "F" if np.isfinite(table["df2"][0]) else "χ²"
+    return labels.heading(key)
 
 
 def view(name: str, table: Table, level: float = 0.95) -> View:
     """Columns with nothing in them are left out, as is the name of a study's only reader."""
-    decimals = _decimals(table)
-    cells = {key: partial(_cells, key, values, decimals) for key, values in table.items()}
+    usual = _decimals(table.get("se"), 2, 6)
+    cells = {
+        key: partial(_cells, key, v, _decimals(v, 4, 12) if key in _VARIANCES else usual)
+        for key, v in table.items()
+    }
     left = [
         key
         for key, values in table.items()
@@ -119,7 +140,9 @@ def view(name: str, table: Table, level: float = 0.95) -> View:
     ]
     if "reader" in left and (table["reader"] == "1").all():
         left.remove("reader")
-    varied = len(left) > 4 and name not in ("design", "size") and "power" not in table
+    if "p_adjusted" in left and np.allclose(table["p"], table["p_adjusted"], 1e-9, 0, True):
+        left.remove("p_adjusted")
+    varied = len(left) > 2 and name not in _ABOUT_COUNTS and "power" not in table
     once = [key for key in left if varied and key in _SAID_ONCE and _constant(table[key])]
     if ("negatives" in once) != ("positives" in once):
         once = [key for key in once if key not in _COUNTS]
@@ -128,15 +151,21 @@ def view(name: str, table: Table, level: float = 0.95) -> View:
     while left:
         key = left.pop(0)
         numeric = table[key].dtype.kind in "fiu"
-        leads = key in _KEYS or (not numeric and all(column.key for column in columns))
-        column = Column(safe(labels.heading(key)), cells[key], numeric, leads)
+        leads = key in _KEYS or (not numeric and key != "status" and all(c.key for c in columns))
+        column = Column(safe(_heading(name, table, key)), cells[key], numeric, leads)
         if key.endswith("lower") and (upper := key[:-5] + "upper") in left:
             left.remove(upper)
-            interval = partial(_joined, "to", cells[key], cells[upper])
+            interval = partial(_joined, "{} to {}", cells[key], cells[upper])
             column = Column(f"{100 * level:g}% CI", interval, True, False)
+        elif (error := f"se_{key}") in left:
+            left.remove(error)
+            both = partial(_joined, "{} ({})", cells[key], cells[error])
+            column = Column(f"{column.heading} (SE)", both, True, False)
         elif key == "first" and "second" in left:
             left.remove("second")
-            word, heading = ("−", "Difference") if "estimate" in table else ("and", "Pair")
+            word, heading = (
+                ("{} − {}", "Difference") if "estimate" in table else ("{} and {}", "Pair")
+            )
             column = Column(
                 heading, partial(_joined, word, cells[key], cells["second"]), False, True
             )
@@ -149,6 +178,12 @@ def view_of(result: Result, name: str, table: Table | None = None) -> View:
     """The view of one of a result's tables, or of a table made from its curves."""
     level = getattr(result.settings, "level", 0.95)
     return view(name, result.tables[name] if table is None else table, level)
+
+
+def by_index(table: Table) -> list[Table]:
+    """A table for each index, which is narrower than one for all."""
+    indices = dict.fromkeys(table["index"].tolist()) if "index" in table else {}
+    return [table.where(index=index) for index in indices] if len(indices) > 1 else [table]
 
 
 def _panels(columns: tuple[Column, ...], widths: list[int], room: int) -> Iterator[list[int]]:

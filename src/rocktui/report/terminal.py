@@ -68,7 +68,8 @@ def _blank(width: int, height: int) -> _Canvas:
 
 
 def _dots(path: Floats, width: int, height: int) -> Floats:
-    return np.round(path * (2 * width - 1, 4 * height - 1))
+    size = np.array([2 * width, 4 * height])
+    return np.minimum(np.floor(path * size + 1e-6), size - 1)
 
 
 def _style(series: Series, dark: bool) -> int:
@@ -92,7 +93,7 @@ def _dashed(pieces: Floats, pattern: str) -> Floats:
     if pattern not in _DASHES or not len(pieces):
         return pieces
     ink, period = _DASHES[pattern]
-    starts = np.arange(0, _length(pieces) + 1, period, float)
+    starts = np.arange(0, _length(pieces) + 1, period)
     dashes = np.stack([_along(pieces, starts), _along(pieces, starts + ink)], 1)
     # A dash that straddles a break in the line would bridge it.
     astray = np.hypot(*(dashes[:, 1] - dashes[:, 0]).T) > ink + 1e-6
@@ -157,7 +158,7 @@ def _strokes(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> 
         if len(visible) > 1 and series.name and len(longest) and not marked:
             # Without colour, these alone tell the lines apart. Each series has its own places.
             shares = (np.arange(3) + (place + 1) / (len(visible) + 1)) / 3
-            spots = _along(longest, shares * _length(longest)) / (2 * width - 1, 4 * height - 1)
+            spots = (_along(longest, shares * _length(longest)) + 0.5) / (2 * width, 4 * height)
             marks.append((spots, marker[ascii], style))
     canvas = _plot(under + over, width, height)
     for spots, cell, style in marks:
@@ -182,6 +183,13 @@ def _legend(chart: Chart) -> list[tuple[Series, str]]:
     return [entry for entry in chart.visible() if entry[0].name and chart.legend]
 
 
+def _categories(chart: Chart) -> int:
+    """How many the y axis spans, if it is one of categories. Each gets a whole number of rows."""
+    if chart.y.ticks and chart.y.limits:
+        return round(abs(chart.y.limits[1] - chart.y.limits[0]))
+    return 0
+
+
 def _layout(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> _Layout | None:
     bare = replace(chart, title="", cursor=None, grid=False)
 
@@ -190,6 +198,8 @@ def _layout(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> _
         rows = height - top - 2 - bool(chart.x.label) - spare
         if chart.square:
             rows = min(rows, (width - 4) * 4 // 7)
+        elif 0 < (categories := _categories(chart)) <= rows:
+            rows -= rows % categories
         ticks = _scales(bare)[1].ticks(min(rows // 2 + 1, 6 if rows < 40 else 11))
         left = min(max((text.width(text.safe(t)) for _, t in ticks), default=0), width * 2 // 5) + 1
         columns = min(width - left - 1, 2 * rows + 1) if chart.square else width - left - 1
@@ -345,8 +355,7 @@ def locate(
 
 def rows_wanted(chart: Chart) -> int | None:
     """The height that gives each category on the y axis its own rows, if it has categories."""
-    if not chart.y.ticks or chart.y.limits is None:
+    if not (count := _categories(chart)):
         return None
     frame = 2 + bool(chart.title) + bool(chart.x.label) + bool(chart.y.label)
-    each = 3 if len(chart.y.ticks) <= 8 else 2 if len(chart.y.ticks) <= 24 else 1
-    return each * round(abs(chart.y.limits[1] - chart.y.limits[0])) + frame
+    return count * (3 if count <= 8 else 2 if count <= 24 else 1) + frame
