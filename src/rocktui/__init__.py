@@ -6,22 +6,38 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rocktui.engine.analysis import analyze as analyze
     from rocktui.engine.analysis import auc as auc
+    from rocktui.engine.cutoffs import CutoffSettings as CutoffSettings
+    from rocktui.engine.cutoffs import cutoffs as cutoffs
     from rocktui.engine.errors import InputError as InputError
+    from rocktui.engine.estimates_table import analyze_estimates as analyze_estimates
+    from rocktui.engine.model_comparison import compare_models as compare_models
     from rocktui.engine.result import Result as Result
     from rocktui.engine.settings import Settings as Settings
     from rocktui.engine.study import Study as Study
+    from rocktui.engine.summary import inspect as inspect
     from rocktui.formats import read as read
+    from rocktui.formats import write as write
+    from rocktui.report.export import plot as plot
+    from rocktui.report.export import save as save
 
 __version__ = "0.1.0"
 
 _HOMES = {
+    "CutoffSettings": "engine.cutoffs",
     "InputError": "engine.errors",
     "Result": "engine.result",
     "Settings": "engine.settings",
     "Study": "engine.study",
     "analyze": "engine.analysis",
+    "analyze_estimates": "engine.estimates_table",
     "auc": "engine.analysis",
+    "compare_models": "engine.model_comparison",
+    "cutoffs": "engine.cutoffs",
+    "inspect": "engine.summary",
+    "plot": "report.export",
     "read": "formats",
+    "save": "report.export",
+    "write": "formats",
 }
 __all__ = sorted(_HOMES)
 

@@ -3,8 +3,10 @@
 CITATIONS = {
     "Alonzo 2002": "Alonzo TA, Pepe MS. Biostatistics 2002;3:421-432.",
     "Alonzo 2005": "Alonzo TA, Pepe MS. J R Stat Soc C 2005;54:173-190.",
+    "Bonett 2012": "Bonett DG, Price RM. J Educ Behav Stat 2012;37:479-488.",
     "Clopper 1934": "Clopper CJ, Pearson ES. Biometrika 1934;26:404-413.",
     "DeLong 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Biometrics 1988;44:837-845.",
+    "Donner 2012": "Donner A, Zou GY. Stat Methods Med Res 2012;21:347-359.",
     "Dorfman 1992": "Dorfman DD, Berbaum KS, Metz CE. Invest Radiol 1992;27:723-731.",
     "Dorfman 1995": "Dorfman DD, Berbaum KS. Acad Radiol 1995;2:907-915.",
     "Dorfman 1997": "Dorfman DD, Berbaum KS, Metz CE, et al. Acad Radiol 1997;4:138-149.",
@@ -19,6 +21,7 @@ CITATIONS = {
     "Janes 2009": "Janes H, Pepe MS. Biometrika 2009;96:371-382.",
     "Johnson 1999": "Johnson VE, Albert JH. Ordinal Data Modeling. Springer, 1999.",
     "Korn 1998": "Korn EL, Graubard BI. Surv Methodol 1998;24:193-201.",
+    "Leisenring 2000": "Leisenring W, Alonzo T, Pepe MS. Biometrics 2000;56:345-351.",
     "Metz 1998a": "Metz CE, Herman BA, Shen JH. Stat Med 1998;17:1033-1053.",
     "Metz 1998b": "Metz CE, Herman BA, Roe CA. Med Decis Making 1998;18:110-121.",
     "Metz 1999": "Metz CE, Pan X. J Math Psychol 1999;43:1-33.",

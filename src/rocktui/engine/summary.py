@@ -4,9 +4,9 @@ import numpy as np
 
 from rocktui.engine.arrays import Floats
 from rocktui.engine.design import Design, overlap
+from rocktui.engine.options import Options
 from rocktui.engine.result import Note, Result, Table
 from rocktui.engine.sample import Sample
-from rocktui.engine.settings import Settings
 from rocktui.engine.study import Study
 
 _BOX = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
@@ -53,7 +53,7 @@ def inspect(study: Study) -> Result:
         for name, area in zip(layout.treatments, mean, strict=True)
         if area < 0.5
     ]
-    return Result(tables, [*study.source.notes, *notes], Settings(), "inspect", study)
+    return Result(tables, [*study.source.notes, *notes], Options(), "inspect", study)
 
 
 def _boxes(design: Design) -> tuple[Table, Floats]:

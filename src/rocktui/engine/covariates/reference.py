@@ -30,7 +30,7 @@ class Reference:
                 stratum = np.unique(stratum * len(levels) + level, return_inverse=True)[1]
         if stratum.max() >= MAX_STRATA:
             raise InputError(
-                f"The text covariates form {stratum.max() + 1:,} strata; the limit is {MAX_STRATA}.",
+                f"The text covariates form over {MAX_STRATA} strata, which is the limit.",
                 "Use fewer covariates, or merge their values.",
                 option="covariates",
             )

@@ -72,7 +72,7 @@ def by_subgroup(
                 names, study.subgroups[one.read.any(axis=(0, 1)) & (one.truth == value)]
             )
         if not usable.all():
-            message = f"{treatment}: the subgroups {listing(names[~usable])} lack a class, and so a curve."
+            message = f"{treatment}: the subgroups {listing(names[~usable])} lack a class."
             found.notes.append(Note("subgroup-one-class", message))
         if usable.any():
             part = analyze(_as_treatments(one, names[usable]), plain)
