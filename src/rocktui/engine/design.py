@@ -154,7 +154,7 @@ class Design:
 
     @property
     def independent(self) -> bool:
-        return np.count_nonzero(self.linked) == len(self)
+        return int(np.count_nonzero(self.linked)) == len(self)
 
     @cached_property
     def _same_cases(self) -> Bools | None:

@@ -106,6 +106,16 @@ class Froc(_FreeResponse):
         sample = _joined(false, (ratings, case, np.ones(len(case))), unmarked_beneath=True)
         return replace(sample, width=width)
 
+    def drawn(self, sample: Sample) -> Sample:
+        """Without the padding, so that the axis ends at the last mark."""
+        real = ~np.isneginf(sample.ratings)
+        marks = np.count_nonzero(real & (sample.row == 0))
+        if not marks:
+            return sample
+        ratings = sample.ratings[real]
+        kept = Sample.of(np.nan_to_num(ratings), sample.row[real], beneath=np.isnan(ratings))
+        return replace(kept, width=sample.width * marks / sample.totals[0])
+
 
 @dataclass(frozen=True)
 class Lroc(CurveView):

@@ -174,7 +174,12 @@ def curves_of(estimator: CurveEstimator) -> list[Curve]:
         def errors(axis: str, at: Floats) -> Floats:
             return all_errors(axis, at.tobytes())[curve] * inflation
 
-        own = cache(lambda: estimator.fit.curves.take(np.array([curve])))
+        @cache
+        def own() -> Curves:
+            if fitted:
+                return estimator.fit.curves.take(np.array([curve]))
+            return EmpiricalCurves(sample.table[None])
+
         return Observed(
             kind,
             *names,
@@ -189,7 +194,7 @@ def curves_of(estimator: CurveEstimator) -> list[Curve]:
             errors=errors if fitted else None,
         )
 
-    return [observed(*each) for each in enumerate(estimator.samples)]
+    return [observed(*each) for each in enumerate(map(estimator.view.drawn, estimator.samples))]
 
 
 def averages_of(curves: Sequence[Curve]) -> list[Curve]:

@@ -50,6 +50,10 @@ class CurveView(View):
     @abstractmethod
     def sample(self, study: Study, treatment: int, reader: int, settings: Settings) -> Sample: ...
 
+    def drawn(self, sample: Sample) -> Sample:
+        """The part of a sample that its chart shows."""
+        return sample
+
     def estimator(self, design: Design, settings: Settings) -> "Estimator":
         from rocktui.engine.estimator import CurveEstimator
         from rocktui.engine.truths.weighted import WeightedEstimator
