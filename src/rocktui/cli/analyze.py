@@ -1,6 +1,7 @@
 """`rocktui analyze`."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 
@@ -32,7 +33,11 @@ def command(
 
     The design is read from the file, and the method follows from the design unless you choose one.
     """
-    from rocktui.engine import analysis
+    from rocktui.engine.analysis import analyze
 
-    work = analysis.compare_models if compare_models else analysis.analyze
+    work: Callable[..., Any] = analyze
+    if compare_models:
+        from rocktui.engine import model_comparison
+
+        work = model_comparison.compare_models
     run(output, file, lambda tell: work(read(file, reading), settings, progress=tell), drawing)

@@ -61,6 +61,7 @@ class Output(Options):
         flag="--chart",
     )
     title: str | None = option(None, str, "The chart's title.", "TEXT")
+    no_markers: bool = option(False, bool, "Tell lines apart by dashes, and leave out points.")
     ascii: bool = option(False, bool, "Draw with ASCII characters only.")
     force: bool = option(False, bool, "Replace files that exist.")
 

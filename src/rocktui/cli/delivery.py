@@ -3,7 +3,6 @@
 import os
 import shutil
 import sys
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rocktui.cli.common import Output, say
@@ -36,8 +35,11 @@ def deliver(result: Result, output: Output, drawing: Drawing) -> None:
 def _chart(result: Result, name: str | None, output: Output, drawing: Drawing) -> "Chart":
     from rocktui.report.charts import chart_named
 
-    chart = chart_named(result, name, drawing)
-    return chart if output.title is None else replace(chart, title=output.title)
+    chart = chart_named(result, name, drawing, output.title, not output.no_markers)
+    shapes = (shape for series in chart.series for shape in series.shapes)
+    if drawing.bands != "none" and not any(s.kind == "band" and s.x.size > 1 for s in shapes):
+        say(f"The chart {chart.title!r} has no confidence bands.")
+    return chart
 
 
 def _save(result: Result, output: Output, drawing: Drawing) -> list[InputError]:

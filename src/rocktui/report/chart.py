@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 from rocktui.engine.arrays import Floats
 from rocktui.engine.curve import Curve
 
-# Okabe and Ito's colour-blind-safe hues, for a light and for a dark background.
+# After Okabe and Ito's colour-blind-safe hues, for a light and for a dark background. The shades
+# stay apart when a terminal rounds them to its 16 colours.
 COLOURS = {
-    "blue": ("#0072B2", "#4A9EFF"),
-    "orange": ("#D55E00", "#F0A010"),
-    "green": ("#008A5E", "#10B050"),
-    "purple": ("#B8509A", "#E070D0"),
+    "blue": ("#0050B8", "#4A9EFF"),
+    "orange": ("#D55E00", "#E8A000"),
+    "green": ("#008A48", "#10B050"),
+    "purple": ("#A8449A", "#E070D0"),
     "gold": ("#A87800", "#E8DC40"),
     "sky": ("#2A9BC9", "#50E0E8"),
     "red": ("#A01818", "#F05040"),
@@ -162,7 +163,7 @@ class Chart:
     grid: bool = False
     diagonal: bool = False
     points: bool = True
-    """Whether the points of a series that also has a line are drawn."""
+    """Whether lines carry markers: their series' points, or else a few that tell them apart."""
     legend: bool = True
     x_guides: tuple[float, ...] = ()
     y_guides: tuple[float, ...] = ()

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from rocktui.engine.errors import InputError
@@ -101,6 +100,7 @@ def plot(
     force: bool = False,
     title: str | None = None,
     bands: str = "none",
+    markers: bool = True,
 ) -> None:
     """Save a result's main chart, or the one named, as .png, .jpg, .svg or .pdf.
 
@@ -109,5 +109,4 @@ def plot(
     from rocktui.report.charts import chart_named
 
     _check(result, path, force)
-    drawn = chart_named(result, chart, Drawing(bands=bands))
-    save_chart(drawn if title is None else replace(drawn, title=title), path, force=force)
+    save_chart(chart_named(result, chart, Drawing(bands=bands), title, markers), path, force=force)

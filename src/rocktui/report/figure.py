@@ -96,7 +96,8 @@ def _figure(chart: Chart) -> Figure:
         axes.axhline(at, **guide)
     visible, inked, entries = list(chart.visible()), [np.empty((0, 2))], []
     for place, (series, marker) in enumerate(visible):
-        share = (place + 1) / (len(visible) + 1) if len(visible) > 1 and series.name else None
+        marked = chart.points and len(visible) > 1 and series.name
+        share = (place + 1) / (len(visible) + 1) if marked else None
         handle = _draw(axes, series, marker[2], (x, y), share, inked)
         if series.name and chart.legend:
             note = f" ({chart.notes} {series.note})".replace("( ", "(") if series.note else ""

@@ -130,6 +130,8 @@ def thinned(shape: Shape, x: Scale, y: Scale, columns: int, rows: int) -> Floats
         keep = np.unique(np.clip(np.r_[crossings - 1, crossings], 0, across.size - 1))
         across, up = across[keep], up[keep]
     path = np.column_stack([x.fraction(across), y.fraction(up)])
+    if shape.kind == "band":  # An edge at 0 or 1 on a probit axis still bounds a region.
+        path = np.where(np.isinf(path), 10 * np.sign(path), path)
     path[~(np.abs(path) < 1e12).all(1)] = np.nan
     if crowded and shape.kind != "rule":
         cell = np.floor(path * (columns, rows))

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +17,18 @@ from rocktui.report.text import safe
 
 UNDEFINED = "n/a"
 
-_KEYS = {"reader", "treatment", "index", "kind", "horizon", "subgroup", "cutoff", "first", "second"}
+_KEYS = {
+    "reader",
+    "treatment",
+    "index",
+    "kind",
+    "horizon",
+    "subgroup",
+    "cutoff",
+    "first",
+    "second",
+    "model",
+}
 _AS_GIVEN = {"cutoff", "horizon", "minimum", "maximum"}
 _COUNTS = {"negatives", "positives", "cases", "readers", "categories", "clusters", "missing"}
 _COUNTS |= {"count", "tp", "fp", "tn", "fn", "unverified", "treatments", "parameters"}
@@ -42,7 +55,10 @@ def cell(column: str, value: Any, decimals: int = 3) -> str:
     if isinstance(value, int) or (column in _COUNTS and value % 1 == 0):
         return f"{value:z,.0f}"
     if column == "p" or column.startswith("p_") or column.endswith("_p"):
-        return "<0.0001" if value < 1e-4 else f"{value:.4f}"
+        if value < 1e-4:
+            return "<0.0001"
+        # Rounding must not hide which side of 0.05 it is on.
+        return f"{value:.4f}" if round(value, 4) != 0.05 else f"{value:.7g}"
     if column.rstrip("12") == "df" or column.endswith("_df"):
         return f"{value:.1f}".removesuffix(".0")
     if column in _RATINGS or abs(value) >= 1e8:
@@ -204,17 +220,35 @@ def _panels(columns: tuple[Column, ...], widths: list[int], room: int) -> Iterat
     yield sorted(keys + panel)
 
 
+def _folded(words: str, most: int) -> list[str]:
+    if (cells := text.width(words)) <= most:
+        return [words]
+    return wrap(words, most if cells == len(words) else most // 2)
+
+
 def lines(shown: View, width: int = 80, which: Any = slice(None)) -> Iterator[str]:
-    """Headings and rows in aligned columns. A wide table continues below; no cell is cut."""
-    texts = [[column.heading, *column.cells(which)] for column in shown.columns]
+    """Headings and rows in aligned columns. Long names fold and a wide table continues below."""
+    columns = shown.columns
+    texts = [[column.heading, *column.cells(which)] for column in columns]
     widths = [max(map(text.width, column)) for column in texts]
-    for count, panel in enumerate(_panels(shown.columns, widths, width)):
+    keys = [i for i, column in enumerate(columns) if column.key]
+    rest = sum(widths[i] + 2 for i in range(len(columns)) if i not in keys)
+    while keys and sum(widths[i] + 2 for i in keys) - 2 > width - min(rest, 38):
+        if widths[widest := max(keys, key=widths.__getitem__)] <= 12:
+            break
+        widths[widest] -= 1
+    room = max(width - sum(widths[i] + 2 for i in keys), 12)
+    widths = [w if c.key or c.right else min(w, room) for w, c in zip(widths, columns, strict=True)]
+    for count, panel in enumerate(_panels(columns, widths, width)):
         if count:
             yield ""
-        padded = [[text.pad(t, widths[i], shown.columns[i].right) for t in texts[i]] for i in panel]
-        for number, row in enumerate(zip(*padded, strict=True)):
-            yield "  ".join(row).rstrip()
-            if not number:
+        for row in range(len(texts[0])):
+            for parts in zip_longest(*(_folded(texts[i][row], widths[i]) for i in panel)):
+                cells = zip(parts, panel, strict=True)
+                yield "  ".join(
+                    text.pad(t or "", widths[i], columns[i].right) for t, i in cells
+                ).rstrip()
+            if not row:
                 yield "  ".join("─" * widths[i] for i in panel)
 
 

@@ -155,7 +155,7 @@ def _strokes(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> 
                 over.append((_dashed(pieces, series.line), style))
             if shape.kind == "line":
                 longest = max(longest, pieces, key=len)
-        if len(visible) > 1 and series.name and len(longest) and not marked:
+        if chart.points and len(visible) > 1 and series.name and len(longest) and not marked:
             # Without colour, these alone tell the lines apart. Each series has its own places.
             shares = (np.arange(3) + (place + 1) / (len(visible) + 1)) / 3
             spots = (_along(longest, shares * _length(longest)) + 0.5) / (2 * width, 4 * height)

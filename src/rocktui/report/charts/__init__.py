@@ -1,12 +1,14 @@
 """The charts of each kind of result, by name. Each is built only when it is called for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from itertools import cycle
 
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.result import Result
-from rocktui.report.chart import Chart
+from rocktui.report.chart import LINES, Chart
 from rocktui.report.charts.boxes import box_chart
 from rocktui.report.charts.curves import curve_charts
 from rocktui.report.charts.estimates import estimate_charts
@@ -35,8 +37,14 @@ def _boxes(result: Result, **only: str) -> Chart:
     return box_chart(result.tables["boxes"].where(**only))
 
 
-def chart_named(result: Result, name: str | None, drawing: Drawing | None = None) -> Chart:
-    """The chart of that name, or the main one."""
+def chart_named(
+    result: Result,
+    name: str | None,
+    drawing: Drawing | None = None,
+    title: str | None = None,
+    markers: bool = True,
+) -> Chart:
+    """The chart of that name, or the main one. Without markers, lines differ by their dashes."""
     if not (charts := charts_of(result, drawing)):
         raise InputError("This result has no chart.", "Save its tables instead.", option="charts")
     if name is not None and name not in charts:
@@ -45,4 +53,8 @@ def chart_named(result: Result, name: str | None, drawing: Drawing | None = None
             f"Choose from {listing(sorted(charts, key=lambda each: ':' in each), 20)}.",
             option="charts",
         )
-    return charts[name or next(iter(charts))]()
+    chart = charts[name or next(iter(charts))]()
+    if not markers:
+        series = (replace(s, line=line) for s, line in zip(chart.series, cycle(LINES)))
+        chart = replace(chart, series=tuple(series), points=False)
+    return chart if title is None else replace(chart, title=title)

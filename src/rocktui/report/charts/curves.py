@@ -39,11 +39,12 @@ def _line(curve: Curve) -> tuple[Shape, ...]:
 
 
 def _band(curve: Curve, bands: str) -> tuple[Shape, ...]:
-    near_zero = np.linspace(0, 1, 81) ** 2
+    # Denser at both ends, where curves bend and normal-deviate axes stretch.
+    shares = np.sin(np.linspace(0, np.pi / 2, 101)) ** 2
     if bands == "vertical":
-        at = curve.at_fpf(near_zero * curve.width)
+        at = curve.at_fpf(shares * curve.width)
         return (band(at["fpf"], at["lower"], at["fpf"], at["upper"]),)
-    at = curve.at_tpf(1 - near_zero)
+    at = curve.at_tpf(shares)
     return (band(at["lower"], at["tpf"], at["upper"], at["tpf"]),)
 
 
@@ -101,7 +102,8 @@ def panel_chart(curves: Sequence[Curve], averages: Sequence[Curve]) -> Chart:
     chart = curve_chart(curves if len(averages) == 1 else averages)
     title = f"{curves[0].kind}, each reader"
     if len(averages) == 1:
-        return replace(chart, title=title, points=False)
+        bare = tuple(replace(series, shapes=series.shapes[:1]) for series in chart.series)
+        return replace(chart, series=bare, title=title)
 
     def with_readers(series: Series, mean: Curve) -> Series:
         own = [c for c in curves if (c.treatment, c.part) == (mean.treatment, mean.part)]

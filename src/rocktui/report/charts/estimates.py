@@ -66,7 +66,8 @@ def reader_chart(estimates: Table, means: Table, label: str) -> Chart:
         series.append(Series(name, shapes, look=place if named else 0))
     if means.size:
         # Beside the readers' markers rather than on top of them.
-        x = np.array([places.get(name, np.nan) for name in _labels(means)]) + 0.1
+        x = np.array([places.get(name, np.nan) for name in _labels(means)], float)
+        x += np.where(x == 0, -0.12, 0.12)
         shapes = (segments(x, means["lower"], x, means["upper"]), points(x, means["estimate"]))
         series.append(Series("mean", shapes, look=len(readers) if named else 2, colour="grey"))
     ticks = tuple((place, name) for name, place in places.items())
