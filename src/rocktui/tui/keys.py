@@ -96,7 +96,7 @@ CHART: list[BindingType] = [
     key("s", "style", "style", "Show or hide curves; set the title, colours, lines, grid and diagonal.", "s"),
 ]
 
-CURVES: list[BindingType] = [
+GALLERY: list[BindingType] = [
     key("right,l", "along(1)", "move", "Move the cursor up the curve.", "←→"),
     key("left,h", "along(-1)", "move back", "Move the cursor down the curve."),
     key("pageup", "along(10)", "leap", "Move the cursor ten steps up the curve."),
@@ -106,6 +106,7 @@ CURVES: list[BindingType] = [
     key("equals_sign", "place", "place cursor", "Put the cursor at an FPF or TPF that you type."),
     key("v", "bar", "error bar", "Turn the error bar: TPF at an FPF, or FPF at a TPF."),
     key("b", "bands", "bands", "Show vertical confidence bands, horizontal ones, or none.", "b"),
+    key("c", "choose", "charts", "Choose another chart: one reader's curves, another kind or index.", "c"),
 ]
 
 TABS: list[BindingType] = [
@@ -144,5 +145,40 @@ STYLE: list[BindingType] = [
 ORDER: list[BindingType] = [
     key("K,shift+up,minus", "shift(-1)", "move up", "Move the item up.", "K"),
     key("J,shift+down,plus", "shift(1)", "move down", "Move the item down.", "J"),
+]
+
+PLAN: list[BindingType] = [
+    key("enter", "run", "run", "Work out the plan, or run the simulation.", "enter"),
+    key("1", "kind(0)", "kind", "Plan for the area under one curve or two.", "1-5"),
+    key("2", "kind(1)", "Partial area", "Plan for a partial area."),
+    key("3", "kind(2)", "Sensitivity", "Plan for the sensitivity at an FPF."),
+    key("4", "kind(3)", "Readers", "Plan a reader study."),
+    key("5", "kind(4)", "Simulation", "Find the power of any analysis by simulation."),
+    key("o", "open", "pilot", "Open a pilot study for a reader plan.", "o"),
+    key("w", "write", "write", "Write one simulated study to a file.", "w"),
+    *TABS[:2],
+]
+
+CUTOFFS: list[BindingType] = [
+    key("right,l", "shift(1, 500)", "cutoff", "Raise the cutoff to the next value, or by 1 in 500 of very many.", "←→"),
+    key("left,h", "shift(-1, 500)", "lower cutoff", "Lower the cutoff likewise."),
+    key("full_stop", "shift(1, 0)", "next value", "Raise the cutoff by exactly one value."),
+    key("comma", "shift(-1, 0)", "previous value", "Lower the cutoff by exactly one value."),
+    key("pageup", "shift(1, 20)", "leap", "Raise the cutoff by a twentieth of the values."),
+    key("pagedown", "shift(-1, 20)", "leap back", "Lower the cutoff by a twentieth of the values."),
+    key("G,end", "shift(1, 1)", "highest cutoff", "Go to the highest cutoff."),
+    key("g,home", "shift(-1, 1)", "lowest cutoff", "Go to the lowest cutoff."),
+    key("equals_sign", "place", "place cutoff", "Put the cutoff at a value that you type."),
+    key("down,j", "curve(1)", "curve", "Explore the next reader or treatment.", "↑↓"),
+    key("up,k", "curve(-1)", "previous curve", "Explore the previous reader or treatment."),
+    key("p", "edit('pretest', 'Pre-test probability')", "pre-test", "Set the pre-test probability.", "p"),
+    key("c", "edit('cost_ratio', 'Cost ratio')", "cost", "Set the cost ratio, and go to its best cutoff.", "c"),
+    key("b", "best", "best", "Go to the next of the best or fixed cutoffs.", "b"),
+    key("v", "view", "view", "Show another chart, a table or the notes.", "v"),
+    key("m", "options", "more", "Set a required sensitivity or specificity, fixed cutoffs, percents and more.", "m"),
+]
+
+CUTOFF_OPTIONS: list[BindingType] = [
+    key("escape,enter,m", "cancel", "close", "Close the options.", "esc"),
 ]
 # fmt: on

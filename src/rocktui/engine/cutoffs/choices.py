@@ -23,6 +23,11 @@ class Choice(NamedTuple):
     """Whether they were picked from the data, and not there before it."""
 
 
+def foremost(found: list[Choice]) -> Choice | None:
+    """The choice to show where there is room for one."""
+    return next((choice for choice in found if choice.rows.size), None)
+
+
 def check(study: Study, settings: CutoffSettings) -> None:
     """Refuse a study in which some case is not plainly negative or positive."""
     if study.truth_scale != "binary":

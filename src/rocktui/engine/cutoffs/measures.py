@@ -10,9 +10,7 @@ from rocktui.engine.cutoffs.settings import CutoffSettings
 from rocktui.engine.cutoffs.sweep import Sweep
 from rocktui.engine.result import Table
 
-CELLS = ("tp", "fp", "fn", "tn")
-
-# Each proportion's numerator and denominator, as weights on the cells.
+# Each proportion's numerator and denominator, as weights on the cells (tp, fp, fn, tn).
 PROPORTIONS = {
     "sensitivity": ((1, 0, 0, 0), (1, 0, 1, 0)),
     "specificity": ((0, 0, 0, 1), (0, 1, 0, 1)),
@@ -22,6 +20,22 @@ PROPORTIONS = {
     "detection_rate": ((1, 0, 0, 0), (1, 1, 1, 1)),
     "false_recall_rate": ((0, 1, 0, 0), (1, 1, 1, 1)),
     "true_negative_share": ((0, 0, 0, 1), (1, 1, 1, 1)),
+}
+TITLES = {
+    "sensitivity": "Sensitivity",
+    "specificity": "Specificity",
+    "ppv": "PPV",
+    "npv": "NPV",
+    "lr_positive": "LR+",
+    "lr_negative": "LR-",
+    "youden": "Youden",
+    "odds_ratio": "Odds ratio",
+    "fpf": "FPF",
+    "fnf": "FNF",
+    "accuracy": "Accuracy",
+    "detection_rate": "Detection rate",
+    "false_recall_rate": "False recall rate",
+    "true_negative_share": "True negative share",
 }
 # The measures that are percents on request.
 PROBABILITIES = (*PROPORTIONS, "fpf", "fnf")

@@ -87,6 +87,15 @@ def about_curve(sweep: Sweep, found: list[Choice], settings: CutoffSettings) -> 
             )
 
 
+def about_listing(listed: int, chosen: Chosen) -> Iterator[Note]:
+    if listed < (total := sum(sweep.size for sweep, _ in chosen)):
+        yield Note(
+            "some-cutoffs",
+            f"{listed:,} of {total:,} cutoffs are listed, spread along the curve; the best were "
+            "sought among all. --rows 0 lists all.",
+        )
+
+
 def notes(
     study: Study, chosen: Chosen, settings: CutoffSettings, tables: Mapping[str, Table]
 ) -> Iterator[Note]:
@@ -134,12 +143,6 @@ def notes(
         yield Note(
             "not-compared",
             "Treatments are compared only where each has one cutoff and they share cases.",
-        )
-    if tables["cutoffs"].size < (total := summary["cutoffs"].sum()):
-        yield Note(
-            "some-cutoffs",
-            f"{tables['cutoffs'].size:,} of {total:,} cutoffs are listed, spread along the curve; "
-            "the best were sought among all. --rows 0 lists all.",
         )
     if settings.percent:
         yield Note("percent", "Probabilities are percents; Youden's index and areas are fractions.")

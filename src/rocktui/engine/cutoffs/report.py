@@ -1,7 +1,7 @@
 """The cutoff report: its tables, from a study and settings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
@@ -12,7 +12,7 @@ from rocktui.engine.cutoffs.bootstrap import stability
 from rocktui.engine.cutoffs.choices import Choice, check, choices, sweeps
 from rocktui.engine.cutoffs.criteria import cost_ranges
 from rocktui.engine.cutoffs.measures import PROBABILITIES, average_precision, measures
-from rocktui.engine.cutoffs.notes import methods, notes
+from rocktui.engine.cutoffs.notes import about_listing, methods, notes
 from rocktui.engine.cutoffs.paired import compare
 from rocktui.engine.cutoffs.settings import CutoffSettings
 from rocktui.engine.cutoffs.sweep import Sweep
@@ -20,7 +20,7 @@ from rocktui.engine.result import Result, Table
 from rocktui.engine.study import Study
 
 _CHUNK = 32_768
-_PERCENTS = {
+PERCENTS = {
     name + end for name in PROBABILITIES for end in ("", "_lower", "_upper", "_corrected")
 } | {"pretest", "first_value", "second_value", "estimate", "lower", "upper"}
 
@@ -30,6 +30,20 @@ class CutoffReport(Result):
     settings: CutoffSettings
     chosen: Sequence[tuple[Sweep, list[Choice]]] = field(default=(), repr=False)
     """Each curve with the cutoffs singled out on it, for charts."""
+
+    def best_row(self, curve: int, criterion: str, row: int) -> dict[str, Any]:
+        """The row of `best` for a row of a curve's sweep. It is counted to, as ties may be many."""
+        found = self.chosen[curve][1]
+        place = [choice.name for choice in found].index(criterion)
+        before = [choice for _, each in self.chosen[:curve] for choice in each] + found[:place]
+        at = sum(choice.rows.size for choice in before) + (found[place].rows == row).argmax()
+        return next(self.tables["best"].take(slice(at, at + 1)).rows())
+
+    def digest(self) -> Result:
+        """The part that is worth printing."""
+        from rocktui.engine.cutoffs.digest import digest
+
+        return digest(self)
 
 
 def cutoffs(
@@ -45,6 +59,17 @@ def cutoffs(
     `cutoffs`, with `paired` and `subgroups` where they apply. Raising from `progress` cancels.
     """
     settings = CutoffSettings.of(settings, **keywords)
+    report = overview(study, settings, progress)
+    table = every_cutoff([sweep for sweep, _ in report.chosen], settings, progress)
+    return replace(
+        report,
+        tables={**report.tables, "cutoffs": in_units(table, settings)},
+        notes=[*report.notes, *about_listing(table.size, report.chosen)],
+    )
+
+
+def overview(study: Study, settings: CutoffSettings, progress: Progress = silent) -> CutoffReport:
+    """The report without its one long table."""
     check(study, settings)
     chosen = [(sweep, choices(study, sweep, settings)) for sweep in sweeps(study, progress)]
     picks = [(sweep, choice) for sweep, found in chosen for choice in found if choice.rows.size]
@@ -58,7 +83,6 @@ def cutoffs(
         "paired": Table.from_rows(_paired(study, chosen, settings, progress)),
         "subgroups": Table.join(_subgroups(study, picks, settings, progress)),
         "costs": Table.join(_costs(sweep, settings) for sweep, _ in chosen),
-        "cutoffs": every_cutoff([sweep for sweep, _ in chosen], settings, progress),
     }
     tables = {name: in_units(table, settings) for name, table in tables.items() if table.size}
     return CutoffReport(
@@ -75,14 +99,14 @@ def cutoffs(
 def in_units(table: Table, settings: CutoffSettings) -> Table:
     """The table, changed in place to percents if the settings ask for them."""
     if settings.percent:
-        for name in _PERCENTS & table.keys():
+        for name in PERCENTS & table.keys():
             table[name] = 100 * table[name]
     return table
 
 
 def at_rows(sweep: Sweep, rows: Ints, settings: CutoffSettings) -> Table:
     """Rows of the `cutoffs` table without their keys, as fractions."""
-    placed = Table.of(cutoff=sweep.cutoffs(rows, settings.midpoints), rule=sweep.rule)
+    placed = Table.of(rule=sweep.rule, cutoff=sweep.cutoffs(rows, settings.midpoints))
     return Table(placed | measures(sweep, rows, settings))
 
 
@@ -115,11 +139,11 @@ def best(sweep: Sweep, choice: Choice, settings: CutoffSettings, progress: Progr
     return Table.of(
         **sweep.keys,
         criterion=choice.name,
-        chosen="from the data" if choice.picked else "beforehand",
+        rule=sweep.rule,
         cutoff=choice.cutoffs,
         cutoff_lower=lower,
         cutoff_upper=upper,
-        rule=sweep.rule,
+        chosen="from the data" if choice.picked else "beforehand",
         **found,
         sensitivity_corrected=np.clip(found["sensitivity"] - flattered, 0, 1),
         specificity_corrected=np.clip(found["specificity"] - relieved, 0, 1),
@@ -145,10 +169,10 @@ def _costs(sweep: Sweep, settings: CutoffSettings) -> Table:
     cutoff = sweep.cutoffs(rows - nobody, settings.midpoints)
     return Table.of(
         **sweep.keys,
+        rule=np.where(nobody, sweep.rule[0], sweep.rule),
+        cutoff=np.where(nobody, sweep.cutoffs(-1), cutoff),
         cost_ratio_from=ratios[:-1],
         cost_ratio_to=ratios[1:],
-        cutoff=np.where(nobody, sweep.cutoffs(-1), cutoff),
-        rule=np.where(nobody, sweep.rule[0], sweep.rule),
         sensitivity=sweep.tp[rows] / sweep.positives,
         specificity=1 - sweep.fp[rows] / sweep.negatives,
     )
@@ -170,8 +194,8 @@ def _subgroups(
                 **sweep.keys,
                 subgroup=name,
                 criterion=choice.name,
-                cutoff=choice.cutoffs,
                 rule=sweep.rule,
+                cutoff=choice.cutoffs,
                 **measures(part, rows, settings),
             )
 
