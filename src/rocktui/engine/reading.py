@@ -1,10 +1,14 @@
 """The choices that turn a file or a frame into a study."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
+from rocktui.engine.errors import InputError
 from rocktui.engine.options import Options, option
 
 TRUTH_SCALES = ("binary", "ordinal", "continuous", "nominal")
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 
 
 @dataclass(frozen=True)
@@ -18,11 +22,30 @@ class Reading(Options):
         choices=["labroc", "rockit", "labmrmc", "imrmc", "jafroc", "csv", "excel", "parquet"],
     )
     sheet: str | None = option(None, str, "The sheet of a workbook.", "NAME")
+    separator: str | None = option(
+        None, str, "What separates the cells of a text table.", choices=SEPARATORS
+    )
+    header_row: int | None = option(
+        None, int, "The line or row that names the columns; 0 if none does.", "N"
+    )
+    decimal: str | None = option(
+        None, str, "The decimal mark; the other one groups thousands.", choices=["point", "comma"]
+    )
+    missing_values: tuple[str, ...] = option(
+        (), str, "Another spelling of missing, such as -99.", "TEXT", flag="--missing-value"
+    )
+    layout: str | None = option(
+        None,
+        str,
+        "A row per case or reading, a column per test and class, or counts per category.",
+        choices=["rows", "grouped", "counts"],
+    )
     truth: str | None = option(None, str, "The column that holds the truth.", "COL")
     positive: str | None = option(None, str, "The truth label of positive cases.", "LABEL")
     scores: tuple[str, ...] = option(
         (), str, "A column of ratings; every numeric column by default.", "COL", flag="--score"
     )
+    ignored: tuple[str, ...] = option((), str, "A column to leave out.", "COL", flag="--ignore")
     reader: str | None = option(None, str, "The column that names the reader.", "COL")
     treatment: str | None = option(None, str, "The column that names the treatment.", "COL")
     case: str | None = option(None, str, "The column that identifies the case.", "COL")
@@ -31,6 +54,9 @@ class Reading(Options):
     order: str | None = option(None, str, "Worded ratings, least suspicious first.", "A,B,C")
     smaller: tuple[str, ...] = option(
         (), str, "A treatment whose smaller values mean positive.", "NAME"
+    )
+    larger: tuple[str, ...] = option(
+        (), str, "A treatment whose larger values mean positive, whatever the file says.", "NAME"
     )
     paired: bool = option(False, bool, "The rows of a grouped sheet are the same cases.")
     only_readers: tuple[str, ...] = option(
@@ -52,3 +78,24 @@ class Reading(Options):
     covariates: tuple[str, ...] = option(
         (), str, "A column to adjust the curve for and regress it on.", "COL", flag="--covariate"
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.require("header_row", (self.header_row or 0) >= 0, "Give a line number, or 0.")
+
+    def given(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return {
+            each.name: value
+            for each in self.declared()
+            if (value := getattr(self, each.name)) != each.default
+        }
+
+    def allow(self, names: Collection[str], source: str) -> None:
+        """Refuse any option, beyond these and those of every study, that `source` cannot use."""
+        always = ("format", "smaller", "larger", "only_readers", "only_treatments")
+        for each in self.declared():
+            if each.name in self.given() and each.name not in (*always, *names):
+                raise InputError(
+                    f"{each.flag} does not apply to {source}.", "Leave it out.", option=each.name
+                )

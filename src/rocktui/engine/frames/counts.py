@@ -1,0 +1,69 @@
+"""Tables of counts per category, as papers print them: classes across, or classes down."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from rocktui.engine.errors import InputError
+from rocktui.engine.frames import headings, values
+from rocktui.engine.frames.column import Column
+from rocktui.engine.frames.grouped import name_classes
+from rocktui.engine.frames.sheet import Sheet
+from rocktui.engine.reading import Reading
+
+
+def _counted(sheet: Sheet) -> list[Column]:
+    return [c for c in sheet.columns[1:] if headings.squash(c.name) not in ("total", "sum", "all")]
+
+
+def _class_name(text: str) -> str:
+    """ROC-kit's guide writes actually-negative and actually-positive."""
+    return re.sub(r"(?i)^actually[- ]", "", text)
+
+
+def _across(sheet: Sheet, reading: Reading) -> bool:
+    """Whether the classes head two columns, beside one of categories."""
+    names = [_class_name(column.name) for column in _counted(sheet)]
+    return len(names) == 2 and (len(sheet) != 2 or name_classes(names, reading))
+
+
+def is_counts(sheet: Sheet, reading: Reading) -> bool:
+    first, counted = sheet.columns[0], _counted(sheet)
+    if len(counted) < 2 or any(column.kind == "text" for column in counted):
+        return False
+    if not all(word.removesuffix(".0").isdecimal() for c in counted for word in c.sample):
+        return False
+    if _across(sheet, reading):
+        # Two columns that each take more than two values cannot hold a truth.
+        classes = name_classes([_class_name(column.name) for column in counted], reading)
+        classes |= not any(column.few(2) for column in sheet.columns)
+        once = first.labels.counts().max(initial=0) == 1
+        return headings.means(first.name, "category") and classes and once
+    # One case of each class would be no study.
+    return len(sheet) == 2 and not any(headings.is_known(column.name) for column in counted)
+
+
+def as_rows(sheet: Sheet, reading: Reading) -> Sheet:
+    """The same counts as a long table of truth, rating and count."""
+    first, counted = sheet.columns[0], _counted(sheet)
+    across = _across(sheet, reading)
+    if not across and (len(sheet) != 2 or not counted):
+        raise InputError(
+            "This is not a table of counts per category.",
+            "Give a column of categories and one of counts for each class, or a row for each "
+            "class with the categories across the top.",
+            option="layout",
+        )
+    for column in counted:
+        values.counts(sheet.take(~column.blank), column.take(~column.blank))
+    heads = [column.name for column in counted for _ in range(len(sheet))]
+    sides = [first.text(row) for row in range(len(sheet))] * len(counted)
+    classes, categories = (heads, sides) if across else (sides, heads)
+    counts = np.nan_to_num(np.concatenate([sheet.numbers(column) for column in counted]))
+    columns = [
+        Column.of_words("truth", [_class_name(name) for name in classes]),
+        Column.of_words("rating", categories),
+        Column.of_numbers("count", counts),
+    ]
+    return replace(sheet, columns=columns, lines=np.tile(sheet.lines, len(counted)), short={})

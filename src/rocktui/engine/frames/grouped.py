@@ -1,0 +1,99 @@
+"""Grouped sheets, as in SigmaPlot: each test has a column of negatives and one of positives."""
+
+import re
+
+import numpy as np
+
+from rocktui.engine import coercion
+from rocktui.engine.errors import InputError, listing
+from rocktui.engine.frames import headings, values
+from rocktui.engine.frames.account import Draft
+from rocktui.engine.frames.column import Column, fold
+from rocktui.engine.frames.limits import check_study
+from rocktui.engine.frames.sheet import Sheet
+from rocktui.engine.reading import Reading
+from rocktui.engine.result import Note
+from rocktui.engine.study import Study, positions
+
+Pairs = dict[str, tuple[Column, Column]]
+"""Each test's columns, in the order of the two classes' names."""
+
+# Test and class may each hold a dash, so the spaced dash is tried first, then the last and first.
+_TITLES = [r"(.+) [-–—] (.+)", r"(.+)[-–—](.+)", r"(.+?)[-–—](.+)"]
+
+
+def name_classes(names: list[str], reading: Reading) -> bool:
+    """Whether two column names are plainly those of the classes."""
+    keys = {fold(name) for name in names}
+    plain = keys in map(set, coercion.UNMISTAKABLE)
+    return len(keys) == 2 and (plain or fold(reading.positive or "") in keys)
+
+
+def find_pairs(sheet: Sheet, reading: Reading) -> tuple[Pairs, list[str]] | None:
+    """The tests and the two classes, if the columns' titles or --layout make this sheet grouped."""
+    columns = [
+        column
+        for column in sheet.columns
+        if not (headings.is_identifier(column.name) and len(sheet.columns) % 2)
+        and column.name not in sheet.unnamed
+    ]
+    if not columns or len(columns) % 2:
+        return None
+    for form in _TITLES:
+        matches = [re.fullmatch(form, column.name) for column in columns]
+        titles = [(match[1].strip(), match[2].strip()) for match in matches if match]
+        if len(titles) == len(columns) and (found := _paired(columns, titles)):
+            return found
+    classes = [re.sub(r" \(\d+\)$", "", column.name) for column in columns]
+    tests = [f"Test {i // 2 + 1}" for i in range(len(columns))]
+    found = _paired(columns, list(zip(tests, classes, strict=True)))
+    if reading.layout == "grouped":
+        by_position = zip(tests, ["first", "second"] * len(columns), strict=False)
+        return found or _paired(columns, list(by_position))
+    numeric = all(column.kind == "numbers" for column in columns)
+    return found if found and numeric and name_classes(found[1], reading) else None
+
+
+def _paired(columns: list[Column], titles: list[tuple[str, str]]) -> tuple[Pairs, list[str]] | None:
+    tests, classes = ({fold(name): name for name in names} for names in zip(*titles, strict=True))
+    cells = {(fold(t), fold(c)): column for (t, c), column in zip(titles, columns, strict=True)}
+    if len(classes) != 2 or not len(columns) == len(cells) == 2 * len(tests):
+        return None
+    first, second = classes
+    pairs = {name: (cells[key, first], cells[key, second]) for key, name in tests.items()}
+    return pairs, list(classes.values())
+
+
+def read_grouped(sheet: Sheet, reading: Reading, allowed: list[str]) -> Draft:
+    reading.allow([*allowed, "positive", "paired", "order", "scores"], "a grouped sheet")
+    if not (found := find_pairs(sheet, reading)):
+        raise InputError(
+            f"The columns {listing(sheet.names)} do not come in pairs.",
+            "Give each test two columns, titled like 'T4 - normal' and 'T4 - abnormal'.",
+            option="layout",
+        )
+    pairs, classes = found
+    positive, labels = values.two_classes(classes, reading)
+    tests = list(pairs)
+    tests = [tests[i] for i in positions(reading.scores or tests, tests, "test", "scores")]
+    notes: list[Note] = []
+    blocks, truths, missing = [], [], []
+    for truth, side in enumerate([1 - positive, positive]):
+        columns = [pairs[test][side] for test in tests]
+        # The blanks below a column's last entry only pad it to the length of the others.
+        ends = [int(np.flatnonzero(~column.blank).max(initial=-1)) + 1 for column in columns]
+        ends = [max(ends)] * len(ends) if reading.paired else ends
+        starts = np.zeros(len(ends), int) if reading.paired else np.cumsum([0, *ends[:-1]])
+        check_study(len(tests), 1, 2 * (size := int(starts[-1]) + ends[-1]))
+        block = np.full((len(tests), size), np.nan)
+        for row, column, start, end in zip(block, columns, starts, ends, strict=True):
+            ratings = values.ratings(sheet, column, reading, notes)[:end]
+            row[start : start + end] = ratings
+            missing += [float(truth)] * int(np.isnan(ratings).sum())
+        blocks.append(block)
+        truths.append(np.full(size, float(truth)))
+    if len(tests) > 1 and not reading.paired:
+        message = "Each test of this grouped sheet is taken to have cases of its own. "
+        notes.append(Note("unpaired", message + "If a row is one case in all, give --paired."))
+    study = Study(np.concatenate(truths), np.hstack(blocks)[:, None], tuple(tests), labels=labels)
+    return Draft(study, len(sheet), np.array(missing), notes)

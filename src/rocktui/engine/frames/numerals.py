@@ -1,0 +1,88 @@
+"""Numbers as people write them: decimal commas, grouped thousands and typographic signs."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from rocktui.engine.arrays import Array, Bools, Floats
+
+MISSING = frozenset(["", "na", "n/a", "nan", "#", ".", "--", "#n/a", "n.a.", "null", "<na>"])
+_MISSING_LETTERS = "".join(MISSING) + "".join(MISSING).upper()
+
+_SIGNS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
+_FORMS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        r"(?:e[-+]?\d+)?|[-+]?inf(?:inity)?",
+        re.IGNORECASE,
+    )
+    for mark, other in [".,", ",."]
+}
+# A number with something beside it, such as <0.01, (3.2), 4a or 12 mg.
+_NEARLY = re.compile(r"[<>≤≥=~($€£]{0,2} ?[-+−]?\d+(?:[.,]\d+){0,2} ?[^\d\s]{0,8}")
+_CHUNK = 1024
+
+
+def value(word: str, mark: str) -> float:
+    """The number that `word` spells with this decimal mark, or NaN."""
+    word = word.translate(_SIGNS)
+    if not _FORMS[mark].fullmatch(word):
+        return np.nan
+    try:
+        return float(re.sub("[, ']" if mark == "." else "[. ']", "", word).replace(",", "."))
+    except ValueError:  # The pattern lets a dotless i pass for the i of inf.
+        return np.nan
+
+
+def marks_of(word: str) -> str:
+    """The decimal marks under which `word` is a number: both for 12 or 1,234, none for text."""
+    word = word.translate(_SIGNS)
+    return "".join(mark for mark, form in _FORMS.items() if form.fullmatch(word))
+
+
+def is_number(word: str) -> bool:
+    return bool(marks_of(word))
+
+
+def is_numeric(word: str) -> bool:
+    """Whether `word` is a number, or was surely meant as one."""
+    return is_number(word) or bool(_NEARLY.fullmatch(word))
+
+
+def proven(words: Iterable[str]) -> str:
+    """The decimal mark of the first word that is a number under only one, or nothing."""
+    return next((marks for marks in map(marks_of, words) if len(marks) == 1), "")
+
+
+def holding(words: Array, text: str) -> Bools:
+    return np.strings.find(words, text) >= 0
+
+
+def missing(words: Array) -> Bools:
+    found = np.strings.lstrip(words, _MISSING_LETTERS) == ""
+    found[found] = [word.lower() in MISSING for word in words[found]]
+    return found
+
+
+def values(words: Array, mark: str) -> Floats:
+    """`value` of each word. NumPy converts the runs that hold nothing but plain numbers."""
+    result = np.empty(len(words))
+    # NumPy would take 1_2 for a number, and a point for the decimal mark.
+    odd = holding(words, "_") | (mark == "," and holding(words, "."))
+    for start in range(0, len(words), _CHUNK):
+        run = slice(start, start + _CHUNK)
+        try:
+            if odd[run].any():
+                raise ValueError
+            pointed = words[run] if mark == "." else np.strings.replace(words[run], ",", ".")
+            with np.errstate(over="ignore"):
+                result[run] = pointed.astype(float)
+        except ValueError:
+            result[run] = [value(word, mark) for word in words[run]]
+    return result
+
+
+def spell(number: float) -> str:
+    """The shortest text that reads back as the same number; nothing for NaN."""
+    return "" if number != number else repr(float(number)).removesuffix(".0")

@@ -1,0 +1,36 @@
+"""From bytes to a study, and back."""
+
+import os
+from typing import Any
+
+from rocktui.engine.arrays import Array
+from rocktui.engine.frames import study_from_frame
+from rocktui.engine.reading import Reading
+from rocktui.engine.study import Study
+from rocktui.formats.loaded import Loaded
+from rocktui.formats.preview import ColumnView, Preview
+from rocktui.saving import StrPath
+
+__all__ = ["ColumnView", "Loaded", "Preview", "load", "read", "read_columns"]
+
+
+def load(path: StrPath, reading: Reading | None = None) -> Loaded:
+    """Read a file, or standard input for `-`, and recognise its format."""
+    return Loaded(os.fspath(path), reading or Reading())
+
+
+def read(source: Any, reading: Reading | None = None, **keywords: Any) -> Study:
+    """A study from a path, a pandas or polars frame, or a mapping of names to columns.
+
+    The keywords are the reading options of the command line, plural where an option repeats:
+    `read("panel.csv", positive="Hypothyroid", scores=["T4", "T5"], smaller=["T4"])`.
+    """
+    reading = Reading.of(reading, **keywords)
+    if isinstance(source, str | os.PathLike):
+        return load(source, reading).study()
+    return study_from_frame(source, reading)
+
+
+def read_columns(path: StrPath, reading: Reading | None = None) -> dict[str, Array]:
+    """A file's table as it stands: columns of floats, NaN where missing, and columns of text."""
+    return load(path, reading).columns()

@@ -1,0 +1,115 @@
+"""Rows of cells, from text or a workbook, gathered into a sheet."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rocktui.engine.arrays import Ints
+from rocktui.engine.errors import InputError, listing
+from rocktui.engine.frames import headings
+from rocktui.engine.frames.column import Column, fold
+from rocktui.engine.frames.sheet import Sheet
+from rocktui.engine.result import Note
+from rocktui.formats.header import SAMPLE, Header, is_word
+
+_SUMMARY = re.compile(
+    r"((grand )?totals?|sum|mean|average|median|sd|std|stdev|min|max|minimum|maximum|n|count):?"
+)
+_MOST_FOOTERS = 12
+
+
+class Block(NamedTuple):
+    """Some consecutive rows."""
+
+    columns: list[Column]
+    lines: Ints
+    short: dict[int, int]
+    """For each length that a short line has, the first such line."""
+
+
+def block_of(
+    rows: list[list[Any]],
+    lines: Sequence[int],
+    width: int,
+    unit: str,
+    make: Callable[[str, Any], Column] = Column.of_words,
+) -> Block:
+    short: dict[int, int] = {}
+    for i in np.flatnonzero(np.fromiter(map(len, rows), int, len(rows)) != width).tolist():
+        row = rows[i]
+        if any(str(cell).strip() for cell in row[width:]):
+            raise InputError(
+                f"There are {len(row)} cells, not {width}: {listing(row)}.",
+                "Put quotes around a cell that holds the separator, as a decimal comma may, or "
+                "name another with --separator.",
+                place=f"{unit} {lines[i]}",
+                option="separator",
+            )
+        if len(row) < width and any(str(cell).strip() for cell in row):
+            short.setdefault(len(row), lines[i])
+        rows[i] = row[:width] + [""] * (width - len(row))
+    columns = [make("", [row[j] for row in rows]) for j in range(width)]
+    return Block(columns, np.array(lines, np.int32), short)
+
+
+def sheet_of(header: Header, blocks: list[Block], unit: str) -> Sheet:
+    """The blocks as one table, without its empty rows and its footer. It empties the blocks."""
+    given = [name or f"Column {j + 1}" for j, name in enumerate(header.names)]
+    names = headings.distinct(given)
+    columns = [Column.join(name, [block.columns.pop(0) for block in blocks]) for name in names]
+    unnamed = {name for name, was in zip(names, header.names, strict=True) if not was}
+    notes = list(header.notes)
+    if len(set(given)) < len(given):
+        notes.append(Note("duplicate-names", "Columns that share a name are numbered: (2), (3)."))
+    sheet = Sheet(
+        [c for c in columns if c.name not in unnamed or not c.blank.all()] or columns,
+        np.concatenate([block.lines for block in blocks]),
+        unit,
+        header.title,
+        frozenset(unnamed),
+    )
+    kept = np.zeros(len(sheet), bool)
+    for column in sheet.columns:
+        kept |= ~column.blank
+    empty = int((~kept[: np.flatnonzero(kept).max(initial=0)]).sum())
+    footer = _footer(sheet, np.flatnonzero(kept)[-SAMPLE:].tolist())
+    if footer:
+        kept[footer] = False
+        texts = [next(filter(None, (c.text(row) for c in sheet.columns))) for row in footer]
+        message = f"From {sheet.place(footer[0])} on is a summary or a remark, and is skipped"
+        notes.append(Note("rows-skipped", f"{message}: {listing(texts)}."))
+    end = sheet.lines[footer[0]] if footer else np.inf
+    stops = sorted((n, line) for block in blocks for n, line in block.short.items() if line < end)
+    short: dict[str, int] = {}
+    for length, line in sorted(dict(stops[::-1]).items(), key=lambda stop: -stop[1]):
+        short |= dict.fromkeys(names[length:], line)
+    return replace(
+        sheet if kept.all() else sheet.take(kept),
+        short=short,
+        skipped=(("empty", empty), ("summary or remark", len(footer))),
+        notes=tuple(notes),
+    )
+
+
+def _footer(sheet: Sheet, rows: list[int]) -> list[int]:
+    """The last rows, as far as each is a total or a lone remark whose first word is on no other."""
+    footer: list[int] = []
+    for row in rows[:1:-1][:_MOST_FOOTERS]:
+        filled = [column for column in sheet.columns if column.text(row)]
+        text = filled[0].text(row)
+        others = {fold(filled[0].text(other)) for other in rows if other != row}
+        remark = filled[0] is sheet.columns[0] and all(is_word(c.text(row)) for c in filled)
+        # A mistyped number may end a column too, but a remark has several words or none.
+        remark &= " " in text or not any(map(str.isalnum, text)) or filled[0].kind == "text"
+        remark &= len(filled) == 1 or text.startswith("#")
+        if fold(text) in others or not (remark or _SUMMARY.fullmatch(fold(text))):
+            break
+        footer.insert(0, row)
+    # N, Min or Max with no other summary may be a label or a name.
+    doubtful = any(
+        fold(column.text(row)) in ("n", "min", "max") for column in sheet.columns for row in footer
+    )
+    return [] if doubtful and len(footer) == 1 else footer

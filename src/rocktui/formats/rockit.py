@@ -1,0 +1,277 @@
+"""ROC-kit's three text formats, which nest: LABROC within ROCKIT within LABMRMC."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from rocktui.engine.arrays import Array, Floats
+from rocktui.engine.errors import InputError, listing
+from rocktui.engine.frames import headings, numerals
+from rocktui.engine.frames.account import Draft
+from rocktui.engine.frames.column import TEXT, Column, tidy
+from rocktui.engine.frames.layouts import prepared
+from rocktui.engine.frames.limits import check_study, check_table
+from rocktui.engine.frames.sheet import Sheet
+from rocktui.engine.frames.values import portable
+from rocktui.engine.reading import Reading
+from rocktui.engine.result import Note
+from rocktui.engine.study import Study
+from rocktui.formats.header import is_word
+from rocktui.formats.source import lines_of
+
+FORMATS = ("labroc", "rockit", "labmrmc")
+QUOTES = '"“”„'
+_NAME = re.compile(f"[{QUOTES}]+([^{QUOTES}]*)[{QUOTES}]+")
+_PLAIN_DIRECTIONS = {"l", "s", "large", "small"}
+_HEAD = 8
+"""The filled lines within which the directions must come."""
+
+Line = tuple[int, str]
+
+
+class _Head(NamedTuple):
+    title: str
+    reader: str
+    treatments: list[str]
+    smaller: frozenset[str]
+    end: int
+    """The line of directions."""
+
+
+def _filled(text: bytes) -> list[Line]:
+    lines = lines_of(text[: 2**16].decode(errors="ignore").encode())
+    return [(n, line.strip()) for n, line in enumerate(lines, 1) if line.strip()][:_HEAD]
+
+
+def _is_directions(line: str) -> bool:
+    return all(re.fullmatch(r"[\"']?[ls][a-z]*[\"'.]?", word) for word in line.lower().split())
+
+
+def _directions_at(head: list[Line]) -> int | None:
+    """A reader may be called Smith, so prefer the line of L and S words that ratings follow."""
+    found = [i for i, (_, line) in enumerate(head) if _is_directions(line)]
+    for i in found:
+        first = head[i + 1][1].split()[0] if i + 1 < len(head) else "*"
+        rated = first[0] == "*" or not is_word(first)
+        if rated and (i or set(head[i][1].lower().split()) <= _PLAIN_DIRECTIONS):
+            return i
+    return next((i for i in found[::-1] if head[i][0] > 1), None)
+
+
+def recognise(text: bytes) -> str | None:
+    """Which of the three formats this text is, if any. A damaged file counts, for its message."""
+    head = _filled(text)
+    at = _directions_at(head)
+    plain = at is not None and set(head[at][1].lower().split()) <= _PLAIN_DIRECTIONS
+    last = text[-200:].split()[-1:]
+    old = len(head) > 1 and head[1][1].upper() in ("KIT", "MRMC")
+    starred = (at is not None or last in ([b"*"], [b"#"])) and b"*" in text
+    if not (plain or old or (starred and re.search(rb"[\r\n][ \t]*\*[ \t]*(?:[\r\n]|$)", text))):
+        return None
+    if at is None:
+        at = next((i + 1 for i, (_, line) in enumerate(head) if i and line[0] in QUOTES), 1)
+    above = [line for line in head[:at] if line[0] > 1]
+    several = at < len(head) and len(head[at][1].split()) > 1
+    if not above or not (several or _NAME.search(above[-1][1]) or at > 1):
+        return "labroc"
+    return "labmrmc" if at > 2 or (last == [b"#"] and len(above) > 1) else "rockit"
+
+
+def _read_head(text: bytes, format: str) -> _Head:
+    head = _filled(text)
+    if len(head) > 1 and head[1][1].upper() in ("KIT", "MRMC"):
+        raise InputError(
+            f"{head[1][1]!r} is a code word of the formats that came before ROC-kit's.",
+            "Delete this line, and give one word of direction, Large or Small, per treatment.",
+            place=f"line {head[1][0]}",
+        )
+    needed = FORMATS.index(format)
+    at = _directions_at(head)
+    if at is None or at < needed:
+        number, line = head[min(needed + 1, len(head) - 1)] if head else (1, "")
+        raise InputError(
+            f"{listing([line])} stands where a {format.upper()} file gives its directions.",
+            "Write Large or Small for each treatment: the values that mean positive.",
+            place=f"line {number}",
+            option="format",
+        )
+    directions = [word.strip("\"'")[0].lower() for word in head[at][1].split()]
+    check_table(0, len(directions))
+    names = ["1"]
+    if needed:
+        line = head[at - 1][1]
+        names = _NAME.findall(line) or (line.split("\t") if "\t" in line else line.split())
+    if len(names) != len(directions):
+        raise InputError(
+            f"The treatments are {listing(names)}, but {len(directions)} directions follow.",
+            "Put each treatment's name in quotation marks, with one word of direction for each.",
+            place=f"line {head[at][0]}",
+        )
+    names = headings.distinct(name.strip() or str(j + 1) for j, name in enumerate(names))
+    return _Head(
+        tidy(" ".join(line for _, line in head[: at - needed])),
+        _reader_name(head[at - 2][1]) if needed == 2 else "1",
+        names,
+        frozenset(name for name, way in zip(names, directions, strict=True) if way == "s"),
+        head[at][0],
+    )
+
+
+def _reader_name(line: str) -> str:
+    quoted = _NAME.fullmatch(line)
+    return tidy(quoted[1] if quoted else line)
+
+
+def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
+    reading.allow(["decimal", "missing_values"], f"a {format.upper()} file")
+    head = _read_head(text, format)
+    lines = list(map(str.strip, lines_of(text)))
+    sections = _sections(lines, head, format)
+    readers = list(sections)
+    sizes = [len(rows) for rows in sections[head.reader]]
+    for reader, both in sections.items():
+        for name, rows, size in zip(["negative", "positive"], both, sizes, strict=True):
+            if len(rows) != size:
+                raise InputError(
+                    f"Reader {reader!r} has {len(rows)} {name} cases, but reader {head.reader!r} "
+                    f"has {size}.",
+                    "List the same cases in the same order for all, with # for one not read.",
+                    place=f"line {rows[0] + 1}" if len(rows) else "",
+                )
+    check_study(len(head.treatments), len(readers), sum(sizes))
+    truth = np.repeat([0.0, 1.0], sizes)
+    if 0 in sizes:
+        raise InputError(
+            f"There is no {'positive' if sizes[0] else 'negative'} case.",
+            "List the negative cases, a line with *, the positive cases, and another *.",
+        )
+    rows = np.concatenate([rows for both in sections.values() for rows in both])
+    body = [lines[row] for row in rows.tolist()]
+    notes: list[Note] = []
+    ratings = _ratings(body, rows + 1, head.treatments, reading, notes)
+    ratings = ratings.reshape(len(head.treatments), len(readers), -1)
+    cases = _descriptions(body, rows + 1, len(head.treatments), readers)
+    study = Study(truth, ratings, tuple(head.treatments), tuple(readers), head.smaller, cases=cases)
+    return Draft(study, len(rows), truth[np.nonzero(~study.read)[2]], notes, title=head.title)
+
+
+def _sections(lines: list[str], head: _Head, format: str) -> dict[str, tuple[Array, Array]]:
+    """Each reader's negative and positive cases, as positions in `lines`."""
+    first = np.array(lines, "U1")
+    rows = np.flatnonzero(first != "")
+    rows = rows[rows >= head.end]
+    stars = np.flatnonzero(first[rows] == "*").tolist()
+    sections: dict[str, tuple[Array, Array]] = {}
+    reader, start = head.reader, 0
+    while True:
+        if len(pair := stars[2 * len(sections) : 2 * len(sections) + 2]) < 2:
+            whose = f" of reader {reader!r}" if format == "labmrmc" else ""
+            raise InputError(
+                f"The file ends before the * that closes the {('negative', 'positive')[len(pair)]} "
+                f"cases{whose}.",
+                "If nothing was cut off, end each class with a line that starts with *.",
+                place=f"line {len(lines)}",
+            )
+        sections[reader] = rows[start : pair[0]], rows[pair[0] + 1 : pair[1]]
+        start = pair[1] + 1
+        rest = [lines[row] for row in rows[start : start + 3]]
+        if rest == ["#"] or (not rest and format != "labmrmc"):
+            return sections
+        place = f"line {rows[start] + 1 if rest else len(lines)}"
+        if not rest:
+            problem = f"The file ends after reader {reader!r} without the closing #."
+            raise InputError(problem, "If no reader was cut off, add a line with #.", place=place)
+        if format != "labmrmc" or rest[0] == "#" or rest[0][0] == "*":
+            raise InputError(
+                f"{listing(rest[:1] if rest[0] != '#' else rest[1:2])} follows the end of data.",
+                "Remove it, or the * or # that comes too early.",
+                place=place,
+            )
+        reader = _reader_name(rest[0])
+        if reader in sections:
+            raise InputError(f"Reader {reader!r} comes twice.", "Name each once.", place=place)
+        start += 3 if _repeats_head(rest[1:], lines, head) else 1
+
+
+def _repeats_head(two: list[str], lines: list[str], head: _Head) -> bool:
+    """Some programs write the same names and directions again for every reader."""
+    above = [line for line in lines[: head.end] if line][-2:]
+    return [line.split() for line in two] == [line.split() for line in above]
+
+
+def _ratings(
+    body: list[str], lines: Array, names: Sequence[str], reading: Reading, notes: list[Note]
+) -> Floats:
+    """(treatments, lines) from the first words of each line."""
+    width = len(names)
+    joined = "\n".join(body)
+    if not (reading.decimal or reading.missing_values):
+        pointed = joined.replace("#", "nan").split("\n") if "#" in joined else body
+        with suppress(ValueError):
+            return np.loadtxt(pointed, comments=None, usecols=range(width), ndmin=2).T.copy()
+    cells = []
+    for line, number in zip(body, lines.tolist(), strict=True):
+        if len(words := line.split(None, width)[:width]) < width:
+            raise InputError(
+                f"{listing([line])} has {len(words)} of the {width} ratings.",
+                "Separate ratings by spaces or tabs, and write # for one that is missing.",
+                place=f"line {number}",
+            )
+        cells += words
+    columns = [Column.of_words(name, cells[j::width]) for j, name in enumerate(names)]
+    sheet = prepared(Sheet(columns, lines, "line", usual_mark="."), reading)
+    remedy = "Correct it, or write # for a missing rating."
+    ratings = np.stack([sheet.numbers(column, remedy) for column in sheet.columns])
+    if not reading.decimal and any(column.mark == "," for column in sheet.columns):
+        notes.append(Note("decimal-comma", "Commas in numbers are read as decimal marks."))
+    return ratings
+
+
+def _descriptions(body: list[str], lines: Array, width: int, readers: list[str]) -> Array | None:
+    """The cases' identifiers, if the text after the ratings tells every case from the others."""
+    tails = [words[-1] if len(words := line.split(None, width)) > width else "" for line in body]
+    if not any(tails):
+        return None
+    size = len(body) // len(readers)
+    first = tails[:size]
+    distinct = set(first)
+    named = len(distinct) == size and "" not in distinct
+    for reader, start in zip(readers, range(0, len(body), size), strict=True):
+        own = tails[start : start + size]
+        if shifted := _shifted(own):
+            raise InputError(
+                f"{listing([body[start + shifted[0]]])} has {shifted[1]}.",
+                f"Give {width} per line, one for each treatment, with # for a missing rating. "
+                "Start a description with a word.",
+                place=f"line {lines[start + shifted[0]]}",
+            )
+        if named and own != first and set(own) == distinct:
+            case = next(i for i in range(size) if own[i] != first[i])
+            raise InputError(
+                f"Reader {reader!r} has case {own[case]!r} where reader {readers[0]!r} has "
+                f"{first[case]!r}.",
+                "List the cases in the same order for every reader.",
+                place=f"line {lines[start + case]}",
+            )
+    return portable(np.array(first, TEXT)) if named else None
+
+
+def _shifted(tails: list[str]) -> tuple[int, str] | None:
+    """A line that has lost or gained a rating, as the numbers after the ratings betray.
+
+    Those are cases' numbers only if they are whole and mostly distinct, and no line lacks one.
+    """
+    numbered = [i for i, tail in enumerate(tails) if tail and not tail.strip("0123456789+-.,# \t")]
+    bare = tails.count("")
+    if len(numbered) > bare > 0:
+        return tails.index(""), "a number fewer than the other lines"
+    # Numbering may start afresh with the positive cases.
+    if not bare and 2 * len({tails[i] for i in numbered}) >= len(numbered):
+        numbered = [i for i in numbered if not tails[i].isdigit()]
+    for i in numbered:
+        if all(word == "#" or numerals.is_number(word) for word in tails[i].split()):
+            return i, "too many ratings"
+    return None
