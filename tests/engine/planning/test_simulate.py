@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import mannwhitneyu, norm
 
+from rocktui.engine.analysis import analyze
 from rocktui.engine.errors import InputError
 from rocktui.engine.planning.scenario import DESIGNS
 from rocktui.engine.planning.simulate import populations, simulate
@@ -152,3 +153,21 @@ def test_readings_go_missing_at_the_rate_asked_for():
 def test_impossible_scenarios_are_refused(options, words):
     with pytest.raises(InputError, match=words):
         simulate(**options)
+
+
+@pytest.mark.parametrize("scale", [None, 5])
+def test_marks_have_the_afroc_area_asked_for(scale):
+    options = {"negatives": 20000, "positives": 20000, "rating_scale": scale}
+    study, (truth,) = simulate(localization="froc", **options), populations(**options)
+    afroc, auc = analyze(study, indices=["afroc", "auc"], uncertainty="none").tables["estimates"][
+        "estimate"
+    ]
+    assert afroc == pytest.approx(truth.empirical_auc, abs=0.006)
+    assert auc > afroc
+    assert np.isneginf(study.marks.lesion_ratings).any() == bool(scale)
+
+
+def test_a_lesion_is_located_when_it_outranks_the_normal_sites():
+    study = simulate(aucs=0.7, positives=20000, localization="lroc")
+    assert study.located[0, 0, study.truth == 1].mean() == pytest.approx(0.7, abs=0.01)
+    assert not study.located[0, 0, study.truth == 0].any()

@@ -72,6 +72,12 @@ class Scenario(Options):
     )
     mixed_clusters: bool = option(False, bool, "A patient may have cases of both classes.")
     unread: float = option(0.0, float, "The chance that any one reading is missing.", "P")
+    localization: str | None = option(
+        None,
+        str,
+        "Give each positive case a lesion, to be located or marked; --auc is then the AFROC area.",
+        choices=["lroc", "froc"],
+    )
     seed: int = option(1, int, "The same seed gives the same study.", "N")
 
     def __post_init__(self) -> None:
@@ -142,3 +148,36 @@ class Scenario(Options):
         r1, r2, r3 = self.correlation, self.reader_correlation, self.cross_correlation
         r3 = r1 * r2 if r3 is None else r3
         return r3, r2 - r3, r1 - r3, 1 - r1 - r2 + r3
+
+    def stated(self) -> dict[str, str]:
+        """The population and the design in words; what does not apply is empty."""
+        c, tc, rc, _ = self.case_variances
+        several, compared = self.reader_count > 1, len(self.aucs) > 1
+        links = [
+            f"{value:.3g} across {what}"
+            for value, what, applies in [
+                (c + rc, "treatments", compared and self.design != "unpaired"),
+                (c + tc, "readers", several),
+                (c, "both", several and compared),
+            ]
+            if applies
+        ]
+        detail = {
+            "partly-paired": f", {self.shared:.0%} of the cases shared",
+            "split-plot": f", {self.groups} groups",
+        }.get(self.design, "")
+        areas, slopes = (", ".join(f"{x:g}" for x in each) for each in (self.aucs, self.slopes))
+        classes = "either class" if self.mixed_clusters else "one class"
+        area = "AFROC area" if self.localization else "AUC"
+        return {
+            "curves": f"binormal, {area} {areas}; b {slopes}",
+            "design": f"{self.design}{detail}; cases are per curve" * (several or compared),
+            "ratings": f"1 to {self.rating_scale}" if self.rating_scale else "continuous",
+            "correlations": ", ".join(links),
+            "readers": several
+            * f"variance {self.reader_variance:g}, interaction {self.interaction_variance:g}",
+            "clusters": (self.cluster_size > 1)
+            * f"{self.cluster_size} cases of {classes}, correlated {self.cluster_correlation:g}",
+            "unread": f"{100 * self.unread:g}% of readings, at random" if self.unread else "",
+            "localization": f"{self.localization}, one lesion a case" if self.localization else "",
+        }

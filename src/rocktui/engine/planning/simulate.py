@@ -14,7 +14,7 @@ from scipy.special import ndtr, ndtri
 from rocktui.engine.arrays import Bools, Floats, Ints
 from rocktui.engine.planning.scenario import Scenario
 from rocktui.engine.result import Note
-from rocktui.engine.study import Source, Study
+from rocktui.engine.study import Marks, Source, Study
 
 _SOURCE = Source(
     title="Simulated data",
@@ -89,22 +89,51 @@ def draw(scenario: Scenario, random: np.random.Generator) -> Study:
         )
     latent *= scales[..., positive]
     latent += means[..., positive]
+    # A positive case's most suspicious normal site rates as a negative case does.
+    false = latent
+    if scenario.localization:
+        false = np.where(
+            positive, _case_terms(scenario, len(cell), random) + means[..., :1], latent
+        )
+    located = (latent > false) if scenario.localization == "lroc" else None
 
-    if scenario.rating_scale:
-        for values, truth in zip(latent, truths, strict=True):
-            values[:] = 1 + np.searchsorted(truth.thresholds, values)
-    np.copyto(latent, np.nan, where=~read[..., block])
+    unread = ~read[..., block]
     if scenario.unread:
-        latent[random.random(latent.shape) < scenario.unread] = np.nan
+        unread = unread | (random.random(latent.shape) < scenario.unread)
+    ratings, marks = _rated(latent, truths, unread), None
+    if scenario.localization:
+        false = _rated(false, truths, unread)
+        if scenario.localization == "froc":
+            if scenario.rating_scale:
+                ratings[ratings == 1], false[false == 1] = -np.inf, -np.inf
+            marks = _marks(ratings, false, np.flatnonzero(positive))
+        ratings = np.maximum(ratings, false)
     return Study(
         positive.astype(float),
-        latent,
+        ratings,
         # The names carry the mark into file formats that have no title.
         tuple(f"simulated-{number + 1}" for number in range(treatments)),
         tuple(str(number + 1) for number in range(readers)),
         clusters=clusters,
+        located=None if located is None else located & ~unread,
+        marks=marks,
         source=_SOURCE,
     )
+
+
+def _rated(latent: Floats, truths: list[Population], unread: Bools) -> Floats:
+    if truths[0].thresholds.size:
+        pairs = zip(truths, latent, strict=True)
+        latent = np.array([1.0 + np.searchsorted(truth.thresholds, x) for truth, x in pairs])
+    return np.where(unread, np.nan, latent)
+
+
+def _marks(lesions: Floats, false: Floats, positives: Ints) -> Marks:
+    """One lesion in each positive case, and at most one false mark on any case."""
+    false = false.reshape(-1, false.shape[-1])
+    curve, case = np.nonzero(np.isfinite(false))
+    weights = np.ones(len(positives))
+    return Marks(positives, weights, lesions[..., positives], curve, case, false[curve, case])
 
 
 def _scenario(settings: Scenario | None, keywords: dict[str, Any]) -> Scenario:
