@@ -105,6 +105,13 @@ class Tables:
         return self.merged(np.append(True, bins[1:] != bins[:-1]))
 
 
+def runs_of(cells: Floats) -> Ints:
+    """The truth-state run of each category of one table; an empty one gets a neighbour's."""
+    pooled = cells.sum(axis=0)
+    ends = Tables.of_runs(cells[None]).cells.sum(axis=0).cumsum()
+    return np.searchsorted(ends[:-1], pooled.cumsum() - pooled / 2)
+
+
 def distinct(rows: Array) -> tuple[Ints, Ints]:
     """One index for each distinct row, and each row's place among those."""
     if len(rows) < 2:

@@ -17,8 +17,6 @@ from rocktui.engine.curves.gaussian import density
 SIGNS = np.array([[-1.0], [1.0]])
 """Negatives and positives, for formulas that differ between them by a sign."""
 
-_GRID = np.sinh(np.linspace(-4.5, 4.5, 37))
-
 
 class Tails(NamedTuple):
     """S, the chance that a case of each row rates above each cutoff z, and its derivatives.
@@ -46,9 +44,13 @@ class Family(ABC):
     def starts(self, area: Floats) -> Floats:
         """(2, B, S) from empirical areas (B, 1): a start for each point of `profile`, or one."""
 
-    def grid(self, theta: Floats) -> Floats:
-        """(B, G) ascending cutoffs that span the distributions."""
-        return np.broadcast_to(_GRID, (theta.shape[1], len(_GRID)))
+    def grid(self, theta: Floats, usual: Floats) -> Floats:
+        """(B, G) ascending cutoffs that span the distributions; the `usual` ones reach ±45."""
+        return np.broadcast_to(usual, (theta.shape[1], len(usual)))
+
+    def placing(self, theta: Floats) -> Floats:
+        """The parameters whose mixture of the classes places the starting cutoffs for θ."""
+        return theta
 
     def survival(self, theta: Floats, z: Floats) -> Floats:
         """(rows, N) S at each cutoff, for parameters that broadcast with the cutoffs."""

@@ -75,9 +75,10 @@ def expected(tables: Tables, cells: Cells) -> Quadratic:
 
 
 def inverse(curvature: Floats) -> Floats:
-    """(B, 2, 2) from `Quadratic.curvature`; NaN unless positive definite."""
+    """(B, 2, 2) from `Quadratic.curvature`. If θ₂ has no effect its variance is merely huge."""
     p, q, r = curvature
-    determinant = np.where((p > 0) & (p * r > q * q), p * r - q * q, np.nan)
+    r = np.maximum(r, q * q / p + 1e-10)
+    determinant = np.where(p > 0, p * r - q * q, np.nan)
     return (np.array([[r, -q], [-q, p]]) / determinant).transpose(2, 0, 1)
 
 

@@ -1,6 +1,7 @@
 """Maximum-likelihood models of count tables: one `fit`, and what follows from it on demand."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -10,7 +11,7 @@ from scipy.special import xlogy
 
 from rocktui.engine.arrays import Array, Bools, Floats, Ints
 from rocktui.engine.curves import degenerate
-from rocktui.engine.curves.categories import Tables, distinct
+from rocktui.engine.curves.categories import Tables, distinct, runs_of
 from rocktui.engine.curves.family import Family
 from rocktui.engine.curves.goodness import goodness_of_fit
 from rocktui.engine.curves.information import Cells, cells_at, expected, inverse, observed
@@ -27,6 +28,8 @@ class LikelihoodModel(Model, Family):
     curve_type: ClassVar[type[ParametricCurves]]
     chance: ClassVar[tuple[float, float] | None] = None
     """θ of the chance line, if that lies on a bound of the family."""
+    derived: ClassVar[Mapping[str, Statistic]] = {}
+    """Further columns of the `fits` table."""
 
     @abstractmethod
     def reported(self, theta: Floats) -> Floats:
@@ -78,10 +81,11 @@ class LikelihoodModel(Model, Family):
                 theta[:, usual] = np.where(summits.converged, summits.theta, np.nan)
                 value[usual] = np.where(summits.converged, summits.value, np.nan)
                 slot[usual] = np.where(summits.converged, np.arange(len(usual)), -1)
-        parameters = self.reported(theta[:, source])
-        curves = with_limits(self.curve_type(parameters), corners[source])
+        theta, corners = theta[:, source], corners[source]
+        parameters = self.reported(theta)
+        curves = with_limits(self.curve_type(parameters), corners)
         outcome = counts, curves, parameters, status[source], value[source]
-        return LikelihoodFit(*outcome, self, solved, slot[source], corners[source], filled[source])
+        return LikelihoodFit(*outcome, self, theta, solved, slot[source], corners, filled[source])
 
     def _screen(self, tables: Tables) -> tuple[Floats, Bools, Tables]:
         """The limits of degenerate tables, which tables were filled instead, and the tables."""
@@ -129,6 +133,7 @@ def delta_errors(gradient: Floats, covariance: Floats) -> Floats:
 @dataclass(frozen=True)
 class LikelihoodFit(Fit):
     model: LikelihoodModel
+    theta: Floats
     solved: tuple[Tables, Best] | None
     """The distinct tables that were searched, if any, and their maxima."""
     slot: Ints
@@ -148,10 +153,12 @@ class LikelihoodFit(Fit):
             # On a bound the parameters' own errors are infinite or one-sided.
             errors = np.where(self.status == "ok", delta_errors(slopes, self._covariance).T, np.nan)
             tests = self._by_row(goodness_of_fit(self.solved[0], self._regular[1]))
-        names = self.model.parameters
+        names, derived = self.model.parameters, self.model.derived
         return {
             **dict(zip(names, self.parameters.T, strict=True)),
             **{f"se_{name}": column for name, column in zip(names, errors, strict=True)},
+            **{name: statistic(self.curves) for name, statistic in derived.items()},
+            **{f"se_{name}": self.errors(statistic) for name, statistic in derived.items()},
             **dict(zip(("chi2", "chi2_df", "chi2_p"), tests, strict=True)),
         }
 
@@ -163,7 +170,10 @@ class LikelihoodFit(Fit):
             return [degenerate.undetermined_note(self.counts.cells[row])]
         if status == "failed":
             return [degenerate.FAILED]
-        notes = self.model.remarks(self.parameters[row], status == "boundary")
+        if self.model.chance and (self.theta[:, row] == self.model.chance).all():
+            notes = [degenerate.CHANCE]
+        else:
+            notes = self.model.remarks(self.parameters[row], status == "boundary")
         if self.filled[row]:
             notes.append(degenerate.filled_note(self.model.settings.fill_empty or 0))
         return notes
@@ -179,14 +189,14 @@ class LikelihoodFit(Fit):
         whole, theta = self.solved[0], self._regular[0][:, slot]
         table, entries = whole.take(slot), whole.entries(slot)
         cells = Cells(*(part.take(entries, axis=-1) for part in self._regular[1]))
-        fitted = self.solved[1].theta[:, slot]
+        fitted = self.theta[:, row : row + 1]
         # The observed information makes this the jackknife, but means little off the maximum.
         at_summit = self.status[row] == "ok" and (theta == fitted).all()
         shape = (observed if at_summit else expected)(table, cells)
         knock_on = table.less_next(shape.response[1:, None] * cells.by_cutoff)
         scores = (cells.by_theta - knock_on) / cells.chance
         shifts = -np.einsum("ij,jrk->irk", inverse(shape.curvature)[0], scores)
-        run = _runs_of(counts[: len(table.cells)])
+        run = runs_of(counts[: len(table.cells)])
         spread = np.zeros((2, *counts.shape))
         spread[:, : len(table.cells)] = np.nan_to_num(shifts[:, :, run], posinf=0, neginf=0)
         tangent = Tangent(self.model.curves_at, theta)
@@ -214,10 +224,3 @@ class LikelihoodFit(Fit):
     @cached_property
     def _tangent(self) -> Tangent:
         return Tangent(self.model.curves_at, self._by_row(self._regular[0]))
-
-
-def _runs_of(cells: Floats) -> Ints:
-    """The truth-state run of each category of one table; an empty one gets a neighbour's."""
-    pooled = cells.sum(axis=0)
-    ends = Tables.of_runs(cells[None]).cells.sum(axis=0).cumsum()
-    return np.searchsorted(ends[:-1], pooled.cumsum() - pooled / 2)

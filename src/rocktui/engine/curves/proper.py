@@ -11,7 +11,6 @@ from scipy.special import expit, ndtr, ndtri
 
 from rocktui.engine.arrays import Floats
 from rocktui.engine.curves.categories import Tables
-from rocktui.engine.curves.degenerate import CHANCE
 from rocktui.engine.curves.family import SIGNS, Tails, normal_tails
 from rocktui.engine.curves.gaussian import FAR, binormal_area, density, ndtr2
 from rocktui.engine.curves.jets import chain, plus, power, times, variables
@@ -116,12 +115,12 @@ class Proper(LikelihoodModel):
         r = middle * (edge / middle) ** np.abs(self.profile)
         return np.array(np.broadcast_arrays(np.arcsinh(r), self.profile))
 
-    def grid(self, theta: Floats) -> Floats:
+    def grid(self, theta: Floats, usual: Floats) -> Floats:
         """Crowded towards the vertex, which no cutoff may pass."""
         r, skew = np.sinh(theta[0])[:, None], _off_zero(theta[1])[:, None]
         side = np.sign(skew)
         reach = np.minimum(np.sqrt(1 + (skew**-2 - 1) / (2 + 2 * (r * skew) ** 2)), FAR)
-        return side * (np.logaddexp(0, 3 * (side * super().grid(theta) + reach)) / 3 - reach)
+        return side * (np.logaddexp(0, 3 * (side * usual + reach)) / 3 - reach)
 
     def tails(self, theta: Floats, z: Floats, tables: Tables) -> Tails:
         """Each class has the deviates α·(z + √(1 + m²)) ∓ m/α, with α² = 1 ± tanh 2β.
@@ -168,8 +167,6 @@ class Proper(LikelihoodModel):
     def remarks(self, parameters: Floats, boundary: bool) -> list[Note]:
         if not boundary:
             return []
-        if not parameters.any():
-            return [CHANCE]
         return [
             Note(
                 "boundary-fit",

@@ -125,12 +125,12 @@ def _released(family: Family, theta: Floats, held: Bools) -> Floats:
 
 
 def _leading(climbs: _Climbs) -> Ints:
-    """One climb for each distinct summit that rivals its table's best."""
-    owner, held, summits = climbs
+    """One climb for each distinct summit that rivals its table's best; a free one if there is."""
+    owner, _, summits = climbs
     top = np.full(owner.max() + 1, -np.inf)
     np.maximum.at(top, owner, summits.value)
     near = np.flatnonzero(summits.value >= top[owner] - RIVAL)
-    keys = np.column_stack([owner, held, *np.round(summits.theta, 2)])
+    keys = np.column_stack([owner, *np.round(summits.theta, 2)])
     return near[distinct(keys[near])[0]]
 
 

@@ -41,7 +41,7 @@ def climb(
     radius: float = RADIUS,
 ) -> Summits:
     """Maximise over the cutoffs, θ₁, and θ₂ unless it is `held`. `radius` limits the first step."""
-    cutoffs = quantiles(family, tables, theta) if cutoffs is None else cutoffs
+    cutoffs = quantiles(family, tables, family.placing(theta)) if cutoffs is None else cutoffs
     value, slope = np.zeros((2, len(tables)))
     found = Summits(tables, theta.copy(), cutoffs, value, np.zeros(len(tables), bool), slope)
     edges = np.flatnonzero(np.diff(tables.first // CHUNK, prepend=-1, append=-1))
@@ -56,7 +56,8 @@ def quantiles(family: Family, tables: Tables, theta: Floats) -> Floats:
     negatives, positives = tables.class_sizes
     odds = np.exp(np.round(np.log(positives / negatives), 1) + 0.0)
     some, place = distinct(np.column_stack([*theta, odds]))
-    grid = family.grid(theta[:, some])
+    points = np.clip(tables.cells.shape[1] // len(some) // 10, 37, 1000)
+    grid = family.grid(theta[:, some], np.sinh(np.linspace(-4.5, 4.5, points)))
     layout = Tables(grid.reshape(1, -1), np.full(len(some), grid.shape[1]))
     tails = family.tails(theta[:, some], grid.ravel(), layout)
     above = (tails.whole + tails.part).reshape(-1, *grid.shape)
@@ -96,12 +97,15 @@ def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floa
         hopeful = ~better & (here.value + 2 * gain > value) & (detours < 4)
         retreat = ~better & ~hopeful
         detours = (detours + 1) * hopeful
-        radius = np.where(retreat, np.maximum(length / 2, 1e-3), radius)
+        shrink = np.ones(len(rows))
+        if retreat.any():
+            radius = np.where(retreat, np.maximum(length / 2, 1e-3), radius)
+            shrink[retreat] = np.fmax(np.maximum.reduceat(np.abs(z_step), tables.first), 3)[retreat]
         wide, wide_hopeful = tables.spread(better), tables.spread(hopeful)
         theta, z = np.where(better, trial, theta), np.where(wide, z_trial, z)
         value = np.where(better, here.value, value)
-        step = np.where(better, onward, step / (1 + 2 * retreat))
-        z_step = np.where(wide, z_onward, z_step / tables.spread(1 + 2 * retreat))
+        step = np.where(better, onward, step / shrink)
+        z_step = np.where(wide, z_onward, z_step / tables.spread(shrink))
         detour = np.where(hopeful, detour + onward, 0)
         z_detour = np.where(wide_hopeful, z_detour + z_onward, 0)
 
@@ -113,7 +117,7 @@ def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floa
         last = arrived & (np.abs(step).max(axis=0) < 1e-3)
         found.theta[:, rows] = _within(theta + step * last, low, high)
         found.cutoffs[entries] = z + z_step * tables.spread(last)
-        found.value[rows], found.converged[rows] = value + gain * last, arrived
+        found.value[rows], found.converged[rows] = value + np.where(last, gain, 0), arrived
         found.slope[rows] = here.gradient[1] - here.curvature[1] * step[0]
         if done.all():
             return
