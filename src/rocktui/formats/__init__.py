@@ -7,16 +7,20 @@ from rocktui.engine.arrays import Array
 from rocktui.engine.frames import study_from_frame
 from rocktui.engine.reading import Reading
 from rocktui.engine.study import Study
-from rocktui.formats.loaded import Loaded
+from rocktui.formats.loaded import Loaded, placed
 from rocktui.formats.preview import ColumnView, Preview
+from rocktui.formats.source import read_bytes
+from rocktui.formats.writers import encode, write
 from rocktui.saving import StrPath
 
-__all__ = ["ColumnView", "Loaded", "Preview", "load", "read", "read_columns"]
+__all__ = ["ColumnView", "Loaded", "Preview", "encode", "load", "read", "read_columns", "write"]
 
 
 def load(path: StrPath, reading: Reading | None = None) -> Loaded:
     """Read a file, or standard input for `-`, and recognise its format."""
-    return Loaded(os.fspath(path), reading or Reading())
+    name = os.fspath(path)
+    with placed(name):
+        return Loaded(name, read_bytes(name), reading or Reading())
 
 
 def read(source: Any, reading: Reading | None = None, **keywords: Any) -> Study:

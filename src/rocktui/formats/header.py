@@ -99,7 +99,8 @@ def find_header(
         if at + 2 < len(rows) and _is_units(rows[at + 1], survey):
             end = lines[at + 1]
             notes.append(Note("rows-skipped", f"{unit.capitalize()} {end} is skipped as units."))
-        if given is None and any(map(numerals.is_number, names)):
+        sure = given or any(map(headings.is_known, names))
+        if not sure and any(map(numerals.is_number, names)):
             message = f"{unit.capitalize()} {lines[at]} is taken as the header, numbers and all."
             notes.append(Note("header", message + " If it is data, give --header-row 0."))
     if start:

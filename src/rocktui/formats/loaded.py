@@ -29,11 +29,10 @@ TABLES = ("csv", "excel", "parquet")
 class Loaded:
     """Every method takes the whole of the reading options, and parses again only if it must."""
 
-    def __init__(self, name: str, reading: Reading) -> None:
+    def __init__(self, name: str, data: bytes, reading: Reading) -> None:
         self.name, self.reading = name, reading
         self._table: tuple[tuple[object, ...], Sheet] | None = None
-        with self._placed():
-            data = source.read_bytes(name)
+        with placed(self.name):
             self.sha256 = hashlib.sha256(data).hexdigest()
             self._data = source.unpacked(data)
             self.stated = Reading()
@@ -67,7 +66,7 @@ class Loaded:
 
     def study(self, reading: Reading | None = None) -> Study:
         given = reading or self.reading
-        with self._placed():
+        with placed(self.name):
             reading = stated.overridden(self.stated, given)
             study = finish(self._draft(reading), reading)
         notes = study.source.notes
@@ -87,13 +86,13 @@ class Loaded:
         key = format, reading.sheet, reading.separator, reading.header_row
         held = self._table
         if held is None or held[0] != key:
-            with self._placed():
+            with placed(self.name):
                 held = self._table = key, self._parse(format, reading)
         return held[1]
 
     def columns(self) -> dict[str, Array]:
         reading = stated.overridden(self.stated, self.reading)
-        with self._placed():
+        with placed(self.name):
             sheet = prepared(self.table(reading), reading)
             return {
                 column.name: sheet.numbers(column)
@@ -147,13 +146,14 @@ class Loaded:
             problem = f"The file is {found}, but --format {format} is for {wanted}."
             raise InputError(problem, "Leave out --format.", option="format")
 
-    @contextmanager
-    def _placed(self) -> Iterator[None]:
-        """Put the file's name before the place of any error."""
-        try:
-            yield
-        except InputError as error:
-            name = "standard input" if self.name == "-" else self.name
-            if error.place != name and not error.place.startswith(f"{name}, "):
-                error.place = ", ".join(filter(None, [name, error.place]))
-            raise
+
+@contextmanager
+def placed(name: str) -> Iterator[None]:
+    """Put the file's name before the place of any error."""
+    try:
+        yield
+    except InputError as error:
+        name = "standard input" if name == "-" else name
+        if error.place != name and not error.place.startswith(f"{name}, "):
+            error.place = ", ".join(filter(None, [name, error.place]))
+        raise
