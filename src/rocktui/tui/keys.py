@@ -142,9 +142,20 @@ STYLE: list[BindingType] = [
     key("a", "only", "only/all", "Show this series alone, or all of them again.", "a"),
 ]
 
-ORDER: list[BindingType] = [
-    key("K,shift+up,minus", "shift(-1)", "move up", "Move the item up.", "K"),
-    key("J,shift+down,plus", "shift(1)", "move down", "Move the item down.", "J"),
+SELECTION: list[BindingType] = [
+    key("d", "direction", "direction", "Switch between larger and smaller ratings meaning positive.", "d"),
+    key("a", "all", "all", "Select all treatments and readers.", "a"),
+    key("x", "only", "only this", "Select this treatment, or this reader, alone."),
+    key("m", "order", "order", "Select treatments or readers in an order of your own."),
+]
+
+COLUMNS: list[BindingType] = [
+    key("space", "assign", "assign column", "Say which part the column plays.", "space"),
+]
+
+BOXES: list[BindingType] = [
+    key("up,k", "scroll(-1)", "up", "Show earlier curves."),
+    key("down,j", "scroll(1)", "down", "Show later curves."),
 ]
 
 PLAN: list[BindingType] = [

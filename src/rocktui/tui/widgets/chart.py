@@ -41,7 +41,7 @@ class ChartView(Widget, can_focus=True):
     ) -> None:
         super().__init__(id=id, classes="panel")
         self.heading, self.chart, self.help, self.picked = title, chart, help, picked
-        self.border_title = prose(title)
+        self.border_title, self.message = prose(title), ""
         self.changes: dict[str, Any] = {}
         self.looks: dict[str, dict[str, Any]] = {}
         """The user's changes to the chart, and to each series by its name."""
@@ -54,6 +54,11 @@ class ChartView(Widget, can_focus=True):
         if title is not None:
             self.heading, self.border_title = title, prose(title)
         self.refresh()
+
+    def say(self, message: str) -> None:
+        """Show words in place of a chart."""
+        self.message = message
+        self.show(None)
 
     @property
     def whole(self) -> tuple[Scale, Scale]:
@@ -79,7 +84,7 @@ class ChartView(Widget, can_focus=True):
 
     def render(self) -> Text:
         if self.chart is None:
-            return Text()
+            return prose(self.message)
         dark, ascii = self.app.current_theme.dark, getattr(self.app, "ascii", False)
         return draw(self._on_screen(), *self.size, dark=dark, ascii=ascii)
 

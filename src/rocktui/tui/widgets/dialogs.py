@@ -1,6 +1,7 @@
 """Small windows that ask one thing. None blinks, so an idle screen sends nothing."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from rich.console import Group
 from rich.table import Column, Table
@@ -15,7 +16,7 @@ from rocktui.engine.errors import InputError
 from rocktui.report.text import safe
 from rocktui.tui import keys
 from rocktui.tui.widgets.bars import KeyBar
-from rocktui.tui.widgets.menu import CHECK, Item, Menu
+from rocktui.tui.widgets.menu import Item, Menu
 
 
 def prose(text: str) -> Text:
@@ -69,6 +70,15 @@ class Dialog(ModalScreen[None]):
         self.note.update(prose(text))
         self.note.set_class(error, "error").display = bool(text)
 
+    def attempt(self, act: Callable[[], object]) -> None:
+        """Close, unless `act` raises InputError: then say why and stay."""
+        try:
+            act()
+        except InputError as error:
+            self.say(str(error), error=True)
+        else:
+            self.action_cancel()
+
     def on_click(self, event: events.Click) -> None:
         if event.widget is self:
             self.action_cancel()
@@ -94,12 +104,7 @@ class Prompt(Dialog):
         yield self.field
 
     def action_accept(self) -> None:
-        try:
-            self.accept(self.field.value.strip())
-        except InputError as error:
-            self.say(str(error), error=True)
-        else:
-            self.action_cancel()
+        self.attempt(partial(self.accept, self.field.value.strip()))
 
 
 class Choices(Menu, can_focus=False):
@@ -165,52 +170,39 @@ class Picker(Dialog):
 
 
 class Arranger(Dialog):
-    """Puts names in order and, given `ticked`, picks some of them."""
-
-    BINDINGS = keys.ORDER
+    """Picks names in an order: each one ticked takes the next place. `accept` is as in `Prompt`."""
 
     def __init__(
         self,
         title: str,
         names: Sequence[str],
         accept: Callable[[list[str]], object],
-        ticked: Iterable[str] | None = None,
+        ticked: Iterable[str] = (),
         help: str = "",
     ) -> None:
         super().__init__(title, help)
-        self.names, self.accept = list(names), accept
-        self.ticked = None if ticked is None else set(ticked)
+        self.names, self.accept, self.ticked = names, accept, list(ticked)
         self.menu = Menu()
 
     def body(self) -> ComposeResult:
         yield self.menu
 
     def on_mount(self) -> None:
-        self.redraw()
+        self._redraw()
 
-    def redraw(self) -> None:
-        ticked = self.ticked
+    def _redraw(self) -> None:
+        places = {name: place for place, name in enumerate(self.ticked, 1)}
         self.menu.show(
-            Item(name, mark=f"{place:>2}  ")
-            if ticked is None
-            else Item(name, mark=CHECK[name in ticked], act=self.tick)
-            for place, name in enumerate(self.names, 1)
+            Item(name, mark=f"[{places.get(name, ' ')}] ", act=partial(self._tick, name))
+            for name in self.names
         )
 
-    def tick(self) -> None:
-        if self.ticked is not None:
-            self.ticked ^= {self.menu.item.label}
-            self.redraw()
-
-    def action_shift(self, by: int) -> None:
-        row = self.menu.cursor
-        if 0 <= row + by < len(self.names):
-            self.names.insert(row + by, self.names.pop(row))
-            self.redraw()
+    def _tick(self, name: str) -> None:
+        (self.ticked.remove if name in self.ticked else self.ticked.append)(name)
+        self._redraw()
 
     def action_accept(self) -> None:
-        self.action_cancel()
-        self.accept([name for name in self.names if self.ticked is None or name in self.ticked])
+        self.attempt(partial(self.accept, self.ticked))
 
 
 class Prose(VerticalScroll):

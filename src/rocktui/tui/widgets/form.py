@@ -106,11 +106,11 @@ class Form(Menu, Generic[Chosen]):
             place = values.index(now) + by if now in values else 0
             self._try(declared.name, values[place % len(values)])
 
-    def edit(self, name: str) -> None:
-        """Switch the option, or open the dialog that suits it."""
+    def edit(self, name: str, why: str = "") -> None:
+        """Switch the option, or open the dialog that suits it. `why` replaces its help line."""
         declared = next(each for each in self.options.declared() if each.name == name)
         now, values = getattr(self.options, name), self._offered(declared)
-        title, help = self.labels.get(name) or label_of(declared), declared.help
+        title, help = self.labels.get(name) or label_of(declared), why or declared.help
         if declared.kind is bool:
             self._try(name, not now)
         elif values and declared.repeats:

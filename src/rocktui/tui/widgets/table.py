@@ -1,6 +1,7 @@
 """A table of any length: only the rows in view are fetched and formatted."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -45,7 +46,7 @@ class Grid(Lines):
         """How many columns stay put, and how many of the others are slid out of view."""
         self.caption = ""
         self._rows: dict[int, tuple[str, ...]] = {}
-        self._columns: list[tuple[int, int]] = []
+        self.in_view: list[tuple[int, int]] = []
 
     def cells(self, which: slice) -> list[tuple[str, ...]]:
         raise NotImplementedError
@@ -79,13 +80,13 @@ class Grid(Lines):
             if widths[widest] <= 4 or self.right[widest]:
                 break
             widths[widest] -= 1
-        self._columns = []
+        self.in_view = []
         for i in [*range(self.keys), *free]:
-            if widths[i] > room and self._columns and i > self.keys + self.first:
+            if widths[i] > room and self.in_view and i > self.keys + self.first:
                 break
-            self._columns.append((i, widths[i]))
+            self.in_view.append((i, widths[i]))
             room -= widths[i] + 2
-        hidden = len(free) + self.keys - len(self._columns)
+        hidden = len(free) + self.keys - len(self.in_view)
         more = [f"← {self.first} more"] * bool(self.first) + [f"{hidden} more →"] * bool(hidden)
         place = [f"row {self.cursor + 1:,} of {self.count:,}"] * (self.count > self.page)
         subtitle = " · ".join(filter(None, [*more, *place, self.caption]))
@@ -103,7 +104,7 @@ class Grid(Lines):
     def line(self, row: int, room: int) -> Text:
         cells = self.headings if row < 0 else self._rows.get(row)
         text = Text(" ", self.look("heading") if row < 0 else "")
-        for i, size in self._columns if cells else ():
+        for i, size in self.in_view if cells else ():
             cell = pad(shorten(cells[i], size), size, self.right[i])  # type: ignore[index]
             text.append(cell, self.cell_style(row, i)).append("  ")
         text.rstrip()
@@ -113,7 +114,7 @@ class Grid(Lines):
         return None
 
     def action_column(self, by: int) -> None:
-        beyond = self._columns and self._columns[-1][0] < len(self.headings) - 1
+        beyond = self.in_view and self.in_view[-1][0] < len(self.headings) - 1
         if by < 0 or beyond:
             self.first = max(self.first + by, 0)
             self.fit()
@@ -138,7 +139,8 @@ class TableView(Grid):
         self.result: Result | None = None
         self.table_name, self.wanted = "", ""
         self._whole: Table | None = None
-        self._window: Window = lambda start, stop: Table()
+        self._size_in_all = 0
+        self.window: Window = lambda start, stop: Table()
         self._format: Callable[[slice], list[tuple[str, ...]]] = lambda which: []
 
     def show(self, name: str, table: Table, result: Result | None = None) -> "TableView":
@@ -151,7 +153,8 @@ class TableView(Grid):
         self, name: str, count: int, window: Window, result: Result | None = None
     ) -> "TableView":
         """Show `count` rows, asking `window` only for those about to be seen."""
-        self.table_name, self.result, self._whole, self._window = name, result, None, window
+        self.table_name, self.result, self._whole, self.window = name, result, None, window
+        self._size_in_all = count
         sample = Table.join(window(each.start, each.stop) for each in _first_and_last(count))
 
         def rows(which: slice) -> list[tuple[str, ...]]:
@@ -166,6 +169,13 @@ class TableView(Grid):
 
         self._lay_out(self._view(sample), count, rows)
         return self
+
+    def set_out(self, view: tables.View) -> None:
+        """Show the table in another shape. Copy and export still give its plain rows."""
+        self._lay_out(
+            replace(view, title=self._view(self._whole or Table()).title), view.size, view.rows
+        )
+        self._whole = None
 
     def _view(self, table: Table) -> tables.View:
         if self.result:
@@ -194,7 +204,8 @@ class TableView(Grid):
                 found |= np.isin(column, names)
             keep &= found
         kept = np.flatnonzero(keep)
-        self._window = lambda start, stop: table.take(kept[start:stop])
+        self.window = lambda start, stop: table.take(kept[start:stop])
+        self._size_in_all = len(kept)
         self._lay_out(view, len(kept), lambda which: view.rows(kept[which]))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -215,8 +226,9 @@ class TableView(Grid):
             self.picked(self.cursor)
 
     def copied(self) -> str | None:
-        return tables.tsv(self._window(0, self.count)) if self.count <= _MOST_COPIED else None
+        size = self._size_in_all
+        return tables.tsv(self.window(0, size)) if size <= _MOST_COPIED else None
 
     def exports(self) -> list[Export]:
-        table = partial(self._window, 0, self.count)
+        table = partial(self.window, 0, self._size_in_all)
         return table_exports(self.table_name, table, self.result) if self.headings else []

@@ -1,10 +1,10 @@
 """Tabs whose contents are made when first shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.containers import Horizontal
 from textual.widget import Widget
 
 from rocktui.tui import keys
@@ -21,16 +21,16 @@ def focus_within(widget: Widget) -> None:
             return
 
 
-class Tabs(Vertical):
-    """`turned` hears the name of each tab that comes to the front."""
+class Tabs(Horizontal):
+    """`turned` hears the name of each tab that comes to the front. All share `beside`."""
 
     BINDINGS = keys.TABS
 
     def __init__(
-        self, turned: Callable[[str], object] | None = None, *, id: str | None = None
+        self, turned: Callable[[str], object] | None = None, beside: Widget | None = None
     ) -> None:
-        super().__init__(id=id)
-        self.turned = turned
+        super().__init__()
+        self.turned, self.beside = turned, beside
         self.bar = NameBar(lambda index: self.open(list(self.makers)[index]))
         self.makers: Mapping[str, Callable[[], Widget]] = {}
         self.made: dict[str, Widget] = {}
@@ -38,21 +38,32 @@ class Tabs(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self.bar
+        if self.beside:
+            yield self.beside
 
     @property
     def front(self) -> Widget | None:
         return self.made.get(self.current)
 
-    async def fill(self, makers: Mapping[str, Callable[[], Widget]], current: str = "") -> None:
-        """Replace the tabs. The one in front stays so if it is still there."""
-        old, self.makers, self.made = list(self.made.values()), makers, {}
-        focused = self.screen.focused in self.walk_children()
+    async def fill(
+        self,
+        makers: Mapping[str, Callable[[], Widget]],
+        current: str = "",
+        kept: Sequence[str] = (),
+    ) -> None:
+        """Replace all but the `kept` tabs. The one in front stays so if it is still there."""
+        self.makers = makers
+        old = [self.made.pop(name) for name in list(self.made) if name not in kept]
+        focused = self.screen.focused
+        lost = focused is not None and any(each in old for each in focused.ancestors_with_self)
         with self.app.batch_update():
             for widget in old:
                 widget.display = False
             wanted = [name for name in (current, self.current, *makers) if name in makers]
             if wanted:
-                await self.open(wanted[0], focus=focused)
+                await self.open(wanted[0], focus=lost)
+            else:
+                self.bar.show((), 0)
             await self.remove_children(old)
 
     async def open(self, name: str, *, focus: bool = True) -> None:

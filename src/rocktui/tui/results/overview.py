@@ -1,0 +1,101 @@
+"""The results at a glance: the main figures, every note, and the methods. No cell is ever cut."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+
+from rocktui.engine.result import Result, Table
+from rocktui.report import contents, labels, tables
+from rocktui.report.text import pad, safe, width
+from rocktui.tui.widgets.dialogs import Prose
+
+_MOST_ROWS = 24
+_MOST_NOTES = 200
+_FIGURES = ("estimate", "lower", "upper")
+_P = ("p", "p_adjusted", "p_noninferior")
+_EXTRA = ("se", "df", "normalized", "mcclish")
+
+
+def main_table(result: Result) -> tuple[str, Table]:
+    """The table that answers "how good is each treatment?"."""
+    name = "means" if result.tables.get("means", Table()).size else "estimates"
+    return name, result.tables.get(name, Table())
+
+
+def _view(result: Result, name: str, table: Table, figures: Sequence[str]) -> tables.View:
+    """The table's keys, and of its numbers only these."""
+    kept = [
+        key
+        for key, column in table.items()
+        if key in figures
+        or key == "horizon"
+        or (column.dtype.kind in "OU" and key not in ("index", "uncertainty"))
+    ]
+    return tables.view_of(result, name, Table((key, table[key][:_MOST_ROWS]) for key in kept))
+
+
+def _lines(views: Sequence[tables.View], room: int) -> Iterator[Text]:
+    """The first view that fits; failing that, the last, with each row's name on its own line."""
+    for view in views:
+        rows = [tuple(column.heading for column in view.columns), *view.rows()]
+        widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+        if fits := sum(widths) + 2 * len(widths) - 2 <= room:
+            break
+    inline = [i for i, column in enumerate(view.columns) if fits or not column.key]
+    for number, row in enumerate(rows):
+        if number and not fits:
+            yield Text(", ".join(cell for i, cell in enumerate(row) if i not in inline and cell))
+        cells = (pad(row[i], widths[i], view.columns[i].right) for i in inline)
+        yield Text("  ".join(cells).rstrip(), "" if number else "dim")
+
+
+class _Report:
+    def __init__(self, result: Result, notes: Sequence[str]) -> None:
+        self.result, self.notes = result, notes
+
+    def _figures(self, room: int) -> Iterator[Text]:
+        result = self.result
+        name, main = main_table(result)
+        for index in dict.fromkeys(main["index"].tolist() if main.size else ()):
+            title = labels.index_title(str(index)) + ", reader mean" * (name == "means")
+            parts: list[tuple[str, str, tuple[str, ...]]] = [(title, name, _FIGURES)]
+            parts += [("", each, _FIGURES + _P) for each in ("differences", "contrasts")]
+            for heading, each, figures in parts:
+                table = result.tables.get(each, Table())
+                if table.size and (table := table.where(index=index)).size:
+                    yield Text(safe(heading or labels.title(each)), "bold")
+                    choices = [figures + _P + _EXTRA, (*figures, "se"), figures]
+                    yield from _lines([_view(result, each, table, c) for c in choices], room)
+                    if table.size > _MOST_ROWS:
+                        yield Text(f"and {table.size - _MOST_ROWS:,} more in the next tabs", "dim")
+                    yield Text()
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from self._figures(options.max_width)
+        for note in self.notes[:_MOST_NOTES]:
+            yield Text.assemble(("! ", "bold yellow"), safe(note))
+        if len(self.notes) > _MOST_NOTES:
+            yield Text(f"and {len(self.notes) - _MOST_NOTES:,} more notes; e saves them all", "dim")
+        if self.notes:
+            yield Text()
+        yield Text("Methods", "bold")
+        yield Text(
+            safe(" ".join([contents.description(self.result), *self.result.methods]).strip())
+        )
+
+
+class Overview(Prose):
+    def __init__(self, result: Result, set_aside: Sequence[str]) -> None:
+        super().__init__(
+            "Summary",
+            help="The main figures, then the notes, which you should read before quoting any of "
+            "them, and a paragraph of methods. The other tabs have every table in full.",
+        )
+        self.result = result
+        self.words.update(_Report(result, [*set_aside, *(note.message for note in result.notes)]))
+
+    def copied(self) -> str:
+        from rocktui.report.prose import as_text
+
+        return "".join(f"{line}\n" for line in as_text(self.result, sources=True))

@@ -1,0 +1,1 @@
+"""The four steps: Input, Fitting, Analysis and Results."""

@@ -1,0 +1,259 @@
+"""The reading options on screen: a form of them all, and the table whose columns they assign."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from rich.style import Style
+from rich.text import Text
+
+from rocktui.engine.errors import InputError
+from rocktui.engine.options import Option
+from rocktui.engine.reading import Reading
+from rocktui.formats import Preview
+from rocktui.report.text import pad, safe, shorten, width
+from rocktui.tui import keys
+from rocktui.tui.opening import SELECTION, Opened
+from rocktui.tui.widgets.dialogs import Arranger, Picker
+from rocktui.tui.widgets.form import Form, label_of
+from rocktui.tui.widgets.lines import Hinted
+from rocktui.tui.widgets.menu import RADIO, Item
+from rocktui.tui.widgets.table import Grid
+
+_ROLES = {each.name: each for each in Reading.declared() if each.metavar == "COL"}
+_ANY_FILE = ("format", "decimal", "missing_values")
+
+
+def _role(declared: Option) -> str:
+    """The preview's word for the part that an option gives a column."""
+    return declared.name.removesuffix("s") if declared.repeats else declared.name
+
+
+def _holders(preview: Preview, declared: Option) -> list[str]:
+    return [column.name for column in preview.columns if column.role == _role(declared)]
+
+
+def assigned(reading: Reading, preview: Preview, column: str, option: str | None) -> Reading:
+    """The options with this column in this part, or with None left to be recognised."""
+    changes: dict[str, Any] = {}
+    for name, declared in _ROLES.items():
+        now = getattr(reading, name)
+        if declared.repeats:
+            # To name one more column of ratings is to name those that were assumed as well.
+            now = now or (_holders(preview, declared) if name == option else [])
+            changes[name] = [each for each in now if each != column] + [column] * (name == option)
+        else:
+            changes[name] = column if name == option else None if now == column else now
+    if changes["truth"] != reading.truth and [column] != _holders(preview, _ROLES["truth"]):
+        changes["positive"] = None
+    return Reading.of(reading, **changes)
+
+
+class ReadingForm(Form[Reading]):
+    """What was assumed or given, and on request every other option."""
+
+    def __init__(self, changed: Callable[[Reading], object]) -> None:
+        super().__init__(
+            "Reading",
+            Reading(),
+            changed,
+            (),
+            help="How the file is read. Dim values were recognised, bold ones are yours, and any "
+            "can be changed. Backspace takes yours back.",
+            id="reading",
+        )
+        self.opened = Opened(None, Reading())
+        self.everything = False
+
+    def take(self, opened: Opened, reading: Reading) -> None:
+        self.opened = opened
+        loaded, preview, study = opened.loaded, opened.preview, opened.study
+        choices: dict[str, Sequence[str]] = {}
+        assumed = {}
+        if loaded:
+            stated = loaded.stated.given().items()
+            assumed = {k: "; ".join(v) if isinstance(v, tuple) else str(v) for k, v in stated}
+            assumed["format"] = loaded.format_under(reading)
+            choices["sheet"] = loaded.sheets
+        if loaded and loaded.sheets:
+            assumed.setdefault("sheet", "found by content")
+        if preview:
+            choices |= dict.fromkeys(_ROLES, tuple(column.name for column in preview.columns))
+            choices["positive"] = preview.classes
+            assumed |= {name: "; ".join(_holders(preview, each)) for name, each in _ROLES.items()}
+            assumed["layout"] = preview.layout * (preview.layout != "rows")
+            if preview.layout == "grouped":
+                assumed["paired"] = "no"
+            if preview.words:
+                assumed.setdefault("order", "–")
+            if study and study.truth_scale == "binary":
+                named = study.labels[1] in preview.classes
+                assumed["positive"] = study.labels[1] if named else "1" * ("1" in preview.classes)
+        self.choices, self.assumed = choices, assumed
+        self.update(reading)
+
+    def rows(self) -> Iterable[Item]:
+        opened = self.opened
+        needed = opened.error.option if opened.error else ""
+        tabular = opened.preview is not None or not opened.treatments
+        known = {*self.options.given(), needed}
+        rest = []
+        for declared in Reading.declared():
+            if declared.name in SELECTION and declared.name != needed:
+                continue
+            if declared.name in known or self.assumed.get(declared.name):
+                row = self.row(declared)
+                yield (
+                    row._replace(value="needed")
+                    if declared.name == needed and row.value == "–"
+                    else row
+                )
+            elif declared.name != "sheet" and (tabular or declared.name in _ANY_FILE):
+                rest.append(declared)
+        help = "The other ways to read a file: " + ", ".join(label_of(d).lower() for d in rest)
+        yield Item(
+            "More options", help=help, mark="▾ " if self.everything else "▸ ", act=self._more
+        )
+        yield from map(self.row, rest if self.everything else [])
+
+    def _more(self) -> None:
+        self.everything = not self.everything
+        self.update()
+
+    def set(self, name: str, value: Any) -> None:
+        preview = self.opened.preview
+        if preview and name in _ROLES and isinstance(value, str):
+            self.update(assigned(self.options, preview, value, name))
+            self.changed(self.options)
+        else:
+            super().set(name, value)
+
+    def edit(self, name: str, why: str = "") -> None:
+        preview = self.opened.preview
+        if name in _ROLES and _ROLES[name].repeats and preview:
+            names, now = self.choices[name], _holders(preview, _ROLES[name])
+            accept = partial(self.set, name)
+            self.app.push_screen(
+                Arranger(label_of(_ROLES[name]), names, accept, now, why or _ROLES[name].help)
+            )
+        elif name == "order" and preview and preview.words:
+            help = "Press Space on each word in turn, from the least suspicious to the most."
+            given = next(csv.reader([self.options.order or ""], skipinitialspace=True), [])
+            now = [word for word in given if word in preview.words]
+            self.app.push_screen(Arranger("Order", preview.words, self._order, now, help))
+        else:
+            super().edit(name, why)
+
+    def _order(self, words: list[str]) -> None:
+        preview = self.opened.preview
+        if preview and (left := [word for word in preview.words if word not in words]):
+            raise InputError(f"{left[0]!r} has no place yet.", "Press Space on each word in turn.")
+        line = io.StringIO()
+        csv.writer(line, lineterminator="").writerow(words)
+        self.set("order", line.getvalue())
+
+
+class Columns(Grid):
+    """The file's first rows, with the part that each column plays."""
+
+    BINDINGS = keys.COLUMNS
+
+    def __init__(self, form: ReadingForm) -> None:
+        super().__init__(
+            "Table",
+            help="The first rows of the table. Under each column's name stands its part in the "
+            "study. Move to a column and press Space to give it another.",
+        )
+        self.form, self.fixed, self.column = form, 2, 1
+        self.take()
+
+    def take(self) -> None:
+        assert self.form.opened.preview
+        self.preview = preview = self.form.opened.preview
+        self.roles = ["", *(column.role or "–" for column in preview.columns)]
+        self.caption = f"of {preview.size:,} in all" * (preview.size > len(preview.rows))
+        names = ["", *(safe(column.name) for column in preview.columns)]
+        right = [True, *(column.kind == "numbers" for column in preview.columns)]
+        self.lay_out(len(preview.rows), names, right, 1)
+        self.widths = [
+            min(max(n, width(role)), 20) for n, role in zip(self.widths, self.roles, strict=True)
+        ]
+        self.action_column(0)
+
+    def cells(self, which: slice) -> list[tuple[str, ...]]:
+        rows = zip(self.preview.lines[which], self.preview.rows[which], strict=True)
+        return [(str(line), *(shorten(safe(cell[:200]), 20) for cell in row)) for line, row in rows]
+
+    def lit(self) -> bool:
+        return False
+
+    def line(self, row: int, room: int) -> Text:
+        if row != -1:
+            return super().line(row, room)
+        text = Text(" ")
+        for i, size in self.in_view:
+            look = self.look("muted" if self.roles[i] in ("–", "ignored") else "value")
+            text.append(pad(self.roles[i], size, self.right[i]), look + self.cell_style(row, i))
+            text.append("  ")
+        text.rstrip()
+        return text
+
+    def cell_style(self, row: int, column: int) -> Style:
+        if column == self.column and self.has_focus and (row < 0 or row == self.cursor):
+            return self.look("cursor")
+        return Style() if column else self.look("muted")
+
+    def action_column(self, by: int) -> None:
+        self.column = max(1, min(self.column + by, len(self.headings) - 1))
+        self.first = min(self.first, self.column - 1)
+        self.fit()
+        while self.size.width and self.in_view[-1][0] < self.column:
+            self.first += 1
+            self.fit()
+        self.refresh()
+        self.post_message(Hinted())
+
+    def clicked(self, x: int, again: bool) -> None:
+        for i, size in self.in_view:
+            if (x := x - size - 2) < 0:
+                again, self.column = again and self.column == i, i
+                break
+        self.action_column(0)
+        if again:
+            self.action_assign()
+
+    def hint(self) -> str:
+        column = self.preview.columns[self.column - 1]
+        values = f": {', '.join(column.labels)}" * bool(column.labels)
+        missing = f", {column.missing:,} missing" * bool(column.missing)
+        return f"{column.name} holds {column.kind}{missing}{values}".replace(
+            "holds empty", "is empty"
+        )
+
+    def action_assign(self) -> None:
+        column = self.preview.columns[self.column - 1]
+
+        def give(option: str | None) -> None:
+            self.form.changed(assigned(self.form.options, self.preview, column.name, option))
+
+        items = [
+            Item(
+                label_of(each),
+                help=each.help,
+                mark=RADIO[column.role == _role(each)],
+                act=partial(give, name),
+            )
+            for name, each in _ROLES.items()
+        ]
+        items.append(
+            Item(
+                "Automatic",
+                help="Leave it to be recognised.",
+                mark=RADIO[False],
+                act=partial(give, None),
+            )
+        )
+        now = next((i for i, item in enumerate(items) if item.mark == RADIO[True]), 0)
+        self.app.push_screen(Picker(f"The part of {column.name}", items, now))
