@@ -41,6 +41,13 @@ def test_the_roc_is_square_with_round_ticks_and_a_legend_of_areas():
     assert "● CT   0.667" in lines[-5] and "▲ MRI  0.833" in lines[-4]
 
 
+def test_names_are_cut_before_areas_and_classes_are():
+    for name in ("0", "a very long name indeed " * 3):
+        assert "  0.667" in draw(ROC.restyled(0, name=name).restyled(1, name="1"), 36, 20).plain
+    up = c.Axis("", (0.5, -0.5), ticks=((0, "Digital mammography, reader 1: negative"),))
+    assert ": negative┤" in draw(c.Chart((), y=up), 44, 10).plain
+
+
 def test_a_curve_is_drawn_where_it_lies():
     chart = c.Chart((c.Series("", (c.line(X, X**0.5),)),), UNIT, UNIT)
     found = np.array([locate(chart, 80, 30, *cell) for cell in cells(rows(chart, 80, 30), braille)])

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
+from rocktui.cli import startup
+
 
 def _stop(number: int, frame: object) -> NoReturn:
     """Unwind rather than die, so that a save under way removes its scratch file."""
@@ -33,10 +35,7 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
-    # Our matrices are small, so a pool of BLAS threads costs more to start than it saves.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make many objects and no garbage.
-    gc.set_threshold(100_000)
+    startup.prepare()
     for name in ("SIGHUP", "SIGTERM"):
         # Under nohup the signal is ignored, and must stay so.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:

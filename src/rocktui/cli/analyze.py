@@ -1,7 +1,6 @@
 """`rocktui analyze`."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +8,10 @@ from rocktui.cli.common import File, Output, read, run, with_options
 from rocktui.engine.reading import Reading
 from rocktui.engine.settings import Settings
 from rocktui.report.options import Drawing
+
+if TYPE_CHECKING:
+    from rocktui.engine.arrays import Progress
+    from rocktui.engine.result import Result
 
 Compare = Annotated[
     bool,
@@ -33,11 +36,15 @@ def command(
 
     The design is read from the file, and the method follows from the design unless you choose one.
     """
-    from rocktui.engine.analysis import analyze
 
-    work: Callable[..., Any] = analyze
-    if compare_models:
-        from rocktui.engine import model_comparison
+    def work(progress: "Progress") -> "Result":
+        study = read(file, reading)
+        if compare_models:
+            from rocktui.engine import model_comparison
 
-        work = model_comparison.compare_models
-    run(output, file, lambda tell: work(read(file, reading), settings, progress=tell), drawing)
+            return model_comparison.compare_models(study, settings, progress=progress)
+        from rocktui.engine.analysis import analyze
+
+        return analyze(study, settings, progress=progress)
+
+    run(output, file, work, drawing)

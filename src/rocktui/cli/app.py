@@ -32,14 +32,25 @@ _HELP = """ROC analysis: curves, fits, comparisons and reader studies.
 """
 
 
-class Command(TyperCommand):
-    """A command with its options under headings, which starts without loading Pydantic."""
+def _verbatim(parameter: Any, ctx: Any, value: Any) -> Any:
+    if parameter.required and parameter.value_is_missing(value) and not ctx.resilient_parsing:
+        ctx.fail(f"Missing {parameter.get_error_hint()}.")
+    return parameter.callback(ctx, parameter, value) if parameter.callback else value
 
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords)
-        for parameter in self.params:
-            if parameter.type_descriptor.item_type is str:  # type: ignore[attr-defined]
-                parameter.process_value = partial(_verbatim, parameter)  # type: ignore[method-assign]
+
+def _unvalidated(parameters: list[Any]) -> list[Any]:
+    """Text and switches need no validation, for which Typer would load Pydantic (0.1 s)."""
+    for parameter in parameters:
+        if parameter.type_descriptor.item_type in (str, bool):
+            parameter.process_value = partial(_verbatim, parameter)
+    return parameters
+
+
+class Command(TyperCommand):
+    """A command with its options under headings."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _unvalidated(super().get_params(ctx))
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return [piece.strip("{}") for piece in super().collect_usage_pieces(ctx)]
@@ -57,14 +68,12 @@ class Command(TyperCommand):
                 formatter.write_dl(records, col_max=22)
 
 
-def _verbatim(parameter: Any, ctx: Any, value: Any) -> Any:
-    """Text needs no validation, and Typer's would add a sixth of a second to every command."""
-    if parameter.callback or (parameter.required and parameter.value_is_missing(value)):
-        return type(parameter).process_value(parameter, ctx, value)
-    return value
+class Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _unvalidated(super().get_params(ctx))
 
 
-class Program(TyperGroup):
+class Program(Group):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
@@ -76,7 +85,7 @@ class Program(TyperGroup):
         if hasattr(module, "app"):
             for info in module.app.registered_commands:
                 info.cls = Command
-            holder.add_typer(module.app, name=cmd_name)
+            holder.add_typer(module.app, name=cmd_name, cls=Group)
         else:
             holder.command(cmd_name, cls=Command)(module.command)
         return typer.main.get_group(holder).commands[cmd_name]

@@ -25,7 +25,7 @@ def deliver(result: Result, output: Output, drawing: Drawing) -> None:
         sys.stdout.flush()
         sys.stdout.buffer.writelines(as_json(result, tables))
     else:
-        _print(result, output, drawing)
+        _print(result, output, drawing, failures)
     for error in failures[:-1]:
         say(f"rocktui: {error}")
     if failures:
@@ -61,7 +61,7 @@ def _save(result: Result, output: Output, drawing: Drawing) -> list[InputError]:
     return failures
 
 
-def _print(result: Result, output: Output, drawing: Drawing) -> None:
+def _print(result: Result, output: Output, drawing: Drawing, failures: list[InputError]) -> None:
     from rocktui.report.prose import as_text
 
     terminal = sys.stdout.isatty()
@@ -75,7 +75,11 @@ def _print(result: Result, output: Output, drawing: Drawing) -> None:
         from rocktui.report.charts import charts_of
 
         names = list(charts_of(result))[:1]
-    charts = [_chart(result, name, output, drawing) for name in names if name != "none"]
+    charts = []
+    try:
+        charts = [_chart(result, name, output, drawing) for name in names if name != "none"]
+    except InputError as error:
+        failures.append(error)
     drawn = (line for chart in charts for line in _draw(chart, width, height, ascii))
     for line in as_text(result, tables, width=width, bold=bold, charts=drawn):
         line = text.plain(line) if ascii else line

@@ -24,7 +24,7 @@ Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters
 def _example(name: str | None) -> str:
     paths = examples.paths()
     for key, path in paths.items():
-        if name in (None, key, path.name):
+        if name in (None, key, path.stem):
             return str(path)
     raise InputError(f"There is no example {name!r}.", f"Choose from {listing(paths, 30)}.")
 

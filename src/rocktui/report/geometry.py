@@ -144,6 +144,7 @@ def thinned(shape: Shape, x: Scale, y: Scale, columns: int, rows: int) -> Floats
 
 def clipped(path: Floats) -> Floats:
     """The parts of a path's segments inside the unit square, as (n, 2, 2), by Liang and Barsky."""
+    path = np.where(np.abs(path) < 1e12, path, np.nan)
     start, move = path[:-1], np.diff(path, axis=0)
     slack = 1e-9
     with np.errstate(all="ignore"):

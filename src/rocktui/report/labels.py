@@ -14,8 +14,10 @@ TITLES = {
     "averaged": "Reader-averaged points",
     "formulas": "The same plan under each variance formula",
     "tradeoff": "Readers against cases",
-    "costs": "The best cutoff for each range of cost ratios",
-    "paired": "Tests compared on the same cases",
+    "costs": "Best cutoff by cost ratio",
+    "paired": "Paired comparisons",
+    "measures": "Measures at the cutoff",
+    "summary": "Curves",
     "means": "Means over readers",
     "models": "Models compared",
     "pairing": "Cases read in both treatments",
@@ -38,11 +40,28 @@ HEADINGS = {
     "chi2": "χ²",
     "chi2_df": "df",
     "chi2_p": "p of fit",
+    "pretest": "Pre-test",
+    "cost_ratio_to": "to",
     "mcclish": "McClish",
     "r_negatives": "r negatives",
     "r_positives": "r positives",
 }
-_CAPITALS = {"auc", "se", "tp", "fp", "tn", "fn", "ppv", "npv", "fpf", "tpf", "aic", "ms", "ss"}
+_CAPITALS = {
+    "auc",
+    "se",
+    "tp",
+    "fp",
+    "tn",
+    "fn",
+    "ppv",
+    "npv",
+    "fpf",
+    "tpf",
+    "fnf",
+    "aic",
+    "ms",
+    "ss",
+}
 
 
 def heading(column: str) -> str:

@@ -10,8 +10,6 @@ from rocktui.report.labels import title
 from rocktui.report.tables import by_index, lines, view_of
 from rocktui.report.text import safe
 
-PRINTED_ROWS = 60
-
 
 def _wrapped(words: str, width: int, lead: str = "") -> list[str]:
     return wrap(
@@ -28,19 +26,6 @@ def _section(title: str, bold: bool) -> list[str]:
     return ["", f"\x1b[1m{safe(title)}\x1b[0m" if bold else safe(title)]
 
 
-def _table(result: Result, name: str, table: Table, width: int, brief: bool) -> Iterator[str]:
-    for count, part in enumerate(by_index(table)):
-        shown = view_of(result, name, part)
-        # Every estimate is a result, but a long list of cutoffs is there to be looked up.
-        listed = brief and part.size > PRINTED_ROWS and "cutoff" in part and name != "best"
-        stride = -(-part.size // (PRINTED_ROWS // 2)) if listed else 1
-        yield from [""] * bool(count) + _wrapped(shown.caption, width)
-        yield from lines(shown, width, slice(None, None, stride))
-        if listed:
-            remark = f"One row in {stride:,} of {part.size:,} is shown; --table {name} gives all."
-            yield from _wrapped(remark, width)
-
-
 def as_text(
     result: Result,
     tables: Mapping[str, Table] | None = None,
@@ -55,12 +40,17 @@ def as_text(
     The lines of `charts` and then the notes come last, where a terminal leaves them in view.
     `sources` adds the references, and what it takes to get the same numbers again.
     """
+    if tables is None and hasattr(result, "digest"):  # Its own tables are too long to read.
+        result = result.digest()
     yield _section(contents.heading(result), bold)[1]
     yield from _wrapped(contents.description(result), width)
     worthwhile = {k: t for k, t in result.tables.items() if t.size and k not in contents.BULKY}
     for name, table in (worthwhile if tables is None else tables).items():
         yield from _section(title(name), bold)
-        yield from _table(result, name, table, width, tables is None)
+        for count, part in enumerate(by_index(table)):
+            shown = view_of(result, name, part)
+            yield from [""] * bool(count) + _wrapped(shown.caption, width)
+            yield from lines(shown, width)
     if result.methods:
         yield from _section("Methods", bold)
         yield from _wrapped(" ".join(result.methods), width)

@@ -1,7 +1,7 @@
 """A table as people read it: headings, rounded cells, and intervals in one column."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
@@ -29,10 +29,12 @@ _KEYS = {
     "second",
     "model",
 }
-_AS_GIVEN = {"cutoff", "horizon", "minimum", "maximum"}
+_EXACT = {"cutoff", "cutoff_lower", "cutoff_upper", "horizon"}
 _COUNTS = {"negatives", "positives", "cases", "readers", "categories", "clusters", "missing"}
 _COUNTS |= {"count", "tp", "fp", "tn", "fn", "unverified", "treatments", "parameters"}
-_RATINGS = {"median", "lower_quartile", "upper_quartile"}
+_SIGNIFICANT = {"minimum", "lower_quartile", "median", "upper_quartile", "maximum"}
+_SIGNIFICANT |= {"cost_ratio_from", "cost_ratio_to"}
+_COUNTS |= {"only_first", "only_second", "censored"}
 _VARIANCES = {"value", "ss", "ms"}
 _ABOUT_COUNTS = ("design", "size", "readings", "pairing")
 _SAID_ONCE = {"index", "kind", "uncertainty", "horizon", "negatives", "positives"}
@@ -50,8 +52,8 @@ def cell(column: str, value: Any, decimals: int = 3) -> str:
         return UNDEFINED
     if math.isinf(value):
         return "inf" if value > 0 else "-inf"
-    if column in _AS_GIVEN:
-        return f"{value:z.12g}"
+    if column in _EXACT:  # A rounded cutoff would not give the counts beside it.
+        return repr(value + 0.0).removesuffix(".0")
     if isinstance(value, int) or (column in _COUNTS and value % 1 == 0):
         return f"{value:z,.0f}"
     if column == "p" or column.startswith("p_") or column.endswith("_p"):
@@ -61,12 +63,12 @@ def cell(column: str, value: Any, decimals: int = 3) -> str:
         return f"{value:.4f}" if round(value, 4) != 0.05 else f"{value:.7g}"
     if column.rstrip("12") == "df" or column.endswith("_df"):
         return f"{value:.1f}".removesuffix(".0")
-    if column in _RATINGS or abs(value) >= 1e8:
+    if column in _SIGNIFICANT or abs(value) >= 1e8:
         return f"{value:z.5g}"
     if column == "se":
         decimals += 1
     if column not in _VARIANCES and abs(value) >= 100:
-        decimals = 2
+        decimals = min(decimals, 2)
     return f"{value:z.{decimals}f}"
 
 
@@ -142,13 +144,12 @@ def _heading(name: str, table: Table, key: str) -> str:
     return labels.heading(key)
 
 
-def view(name: str, table: Table, level: float = 0.95) -> View:
+def view(name: str, table: Table, level: float = 0.95, percents: Container[str] = ()) -> View:
     """Columns with nothing in them are left out, as is the name of a study's only reader."""
     usual = _decimals(table.get("se"), 2, 6)
-    cells = {
-        key: partial(_cells, key, v, _decimals(v, 4, 12) if key in _VARIANCES else usual)
-        for key, v in table.items()
-    }
+    decimals = {key: 1 if key in percents else usual for key in table}
+    decimals |= {key: _decimals(table[key], 4, 12) for key in _VARIANCES & table.keys()}
+    cells = {key: partial(_cells, key, values, decimals[key]) for key, values in table.items()}
     left = [
         key
         for key, values in table.items()
@@ -193,7 +194,12 @@ def view(name: str, table: Table, level: float = 0.95) -> View:
 def view_of(result: Result, name: str, table: Table | None = None) -> View:
     """The view of one of a result's tables, or of a table made from its curves."""
     level = getattr(result.settings, "level", 0.95)
-    return view(name, result.tables[name] if table is None else table, level)
+    percents: Container[str] = ()
+    if getattr(result.settings, "percent", False):
+        from rocktui.engine.cutoffs.report import PERCENTS
+
+        percents = PERCENTS
+    return view(name, result.tables[name] if table is None else table, level, percents)
 
 
 def by_index(table: Table) -> list[Table]:

@@ -280,7 +280,11 @@ def draw(chart: Chart, width: int, height: int, *, dark: bool = True, ascii: boo
     page.put(np.s_[base, left : left + columns], "─", _DIM)
     page.put(np.s_[base, left - 1], "└", _DIM)
     for row, (_, label) in dict(zip(tick_rows.tolist(), y_ticks, strict=True)).items():
-        page.write(top + row, 0, text.pad(fitted(label, left - 1), left - 1, right=True))
+        # Of "name: class", it is the name that is cut.
+        name, colon, tail = label.rpartition(": ")
+        tail = fitted(colon + tail, left - 1)
+        label = fitted(name, left - 1 - text.width(tail)) + tail
+        page.write(top + row, 0, text.pad(label, left - 1, right=True))
         page.put((top + row, left - 1), "┤", _DIM)
     free, room = 0, max(columns // max(len(x_ticks), 1) - 1, 3) if x.axis.ticks else width
     for column, (_, label) in sorted(zip((tick_columns + left).tolist(), x_ticks, strict=True)):
@@ -297,7 +301,8 @@ def draw(chart: Chart, width: int, height: int, *, dark: bool = True, ascii: boo
     entries = _legend(chart)
     row, column, lines, room = legend
     if lines:
-        most = min(room // 2, room - 6)
+        names = max(text.width(fitted(series.name, 8)) for series, _ in entries)
+        most = room - 4 - max(min(names, room - 10), 1)  # Names give way before notes do.
         notes = max(text.width(fitted(series.note, most)) for series, _ in entries)
         notes += 2 * bool(notes)
         names = max(text.width(fitted(s.name, min(room - notes - 2, 40))) for s, _ in entries)
@@ -317,7 +322,7 @@ def draw(chart: Chart, width: int, height: int, *, dark: bool = True, ascii: boo
 def _draw_cursor(canvas: _Canvas, cursor: Cursor, x: Scale, y: Scale) -> None:
     ends = [cursor.lower, cursor.upper]
     across, up = ([cursor.x] * 2, ends) if cursor.vertical else (ends, [cursor.y] * 2)
-    for piece in clipped(np.column_stack([x.fraction(across), y.fraction(up)])):
+    for piece in clipped(np.column_stack([x.fraction(across), y.fraction(up)]).clip(-1, 2)):
         rows, columns = canvas.place(piece)
         bar = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
         canvas.put(bar, "┃" if cursor.vertical else "━", _BOLD)

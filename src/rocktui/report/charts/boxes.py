@@ -37,10 +37,14 @@ def box_chart(boxes: Table) -> Chart:
     assert axis.limits
     figures = np.clip(figures, *axis.limits)
     halves = 0.36 * boxes["cases"] / max(boxes["cases"].max(), 1)
-    several = bool((boxes["reader"] != "1").any())
+    title, form = "Range, quartiles and median", "{treatment}, reader {reader}"
+    if (boxes["reader"] == "1").all():
+        form = "{treatment}"
+    elif len(set(boxes["treatment"].tolist())) == 1:
+        title, form = f"{boxes['treatment'][0]}: {title.lower()}", "reader {reader}"
     ticks, last = [], ""
     for place, row in enumerate(boxes.rows()):
-        name = f"{row['treatment']}, reader {row['reader']}" if several else row["treatment"]
+        name = form.format(**row)
         ticks.append((place, row["truth"] if name == last else f"{name}: {row['truth']}"))
         last = name
     series = []
@@ -55,4 +59,4 @@ def box_chart(boxes: Table) -> Chart:
         )
         series.append(Series(str(truth), shapes))
     up = Axis("", (boxes.size - 0.5, -0.5), ticks=tuple(ticks))
-    return Chart(tuple(series), axis, up, "Range, quartiles and median", legend=False)
+    return Chart(tuple(series), axis, up, title, legend=False)

@@ -16,7 +16,7 @@ def _labels(table: Table) -> list[str]:
     """What tells each row from the others."""
     keys = [
         key
-        for key in ("treatment", "reader", "subgroup", "horizon", "model")
+        for key in ("run", "treatment", "reader", "subgroup", "horizon", "model")
         if key in table and len(set(table[key].tolist())) > 1
     ]
     if not keys and "first" not in table and "treatment" in table:
