@@ -1,6 +1,5 @@
 """The pipeline: study → estimator → index → covariance → inference → result."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -17,7 +16,7 @@ from rocktui.engine.design import Design
 from rocktui.engine.errors import InputError
 from rocktui.engine.findings import Findings, findings, methods_of_inference
 from rocktui.engine.indices import Index
-from rocktui.engine.pairwise import replace_differences
+from rocktui.engine.pairwise import compare_pairs
 from rocktui.engine.preparation import design_notes, prepared
 from rocktui.engine.result import Result
 from rocktui.engine.settings import Settings
@@ -80,9 +79,10 @@ def analyze_part(study: Study, settings: Settings, progress: Progress) -> Findin
     for index in choices.indices:
         found.add(of_index[index.text])
     found.methods += methods_of_inference(estimator.design.layout, settings, estimator.design.name)
-    if settings.missing == "pairwise":
-        keep = replace(settings, missing="keep", contrasts=())
-        replace_differences(found, study, keep, partial(analyze_part, progress=progress))
+    treatments = len(estimator.design.layout.treatments)
+    deleting = settings.missing == "pairwise" and settings.standalone is None
+    if (deleting and treatments > 1) or (method.two_at_a_time and treatments > 2):
+        compare_pairs(found, study, settings, partial(analyze_part, progress=progress))
     return found
 
 

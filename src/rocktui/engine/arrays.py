@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Bools: TypeAlias = NDArray[np.bool_]
+# The names tell a reader the kind. To the type checker they are alike, since NumPy's own
+# annotations often get it wrong: a weighted `bincount` is typed as integers.
+Floats: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[Any]
+Bools: TypeAlias = NDArray[Any]
 
 Progress: TypeAlias = Callable[[str, float], None]
 """Takes the name of a stage and the fraction of it that is done. Raising from it cancels."""

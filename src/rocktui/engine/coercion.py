@@ -12,7 +12,7 @@ from rocktui.engine.errors import InputError, listing
 def numbers(values: ArrayLike, name: str) -> Floats:
     try:
         if isinstance(values, np.ma.MaskedArray):
-            return values.astype(float).filled(np.nan)
+            return np.ma.filled(values.astype(float), np.nan)
         return np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(

@@ -1,6 +1,6 @@
 """Who read what: the curves of a study, the cases they share, and the design's name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -116,7 +116,7 @@ class Design:
             return np.array([truth == 0, truth == 1])
         return np.array([~np.isnan(truth)] * 2)
 
-    def counted(self, counts: Sequence[Ints]) -> dict[str, Ints]:
+    def counted(self, counts: Iterable[Ints]) -> dict[str, Ints]:
         """Counts for each of `classes`, as the columns of a table."""
         names = ["negatives", "positives"] if self.study.truth_scale == "binary" else ["cases"]
         return dict(zip(names, counts, strict=False))

@@ -17,6 +17,7 @@ from rocktui.engine.inference.anova import pseudovalues
 from rocktui.engine.inference.comparison import Comparison
 from rocktui.engine.inference.distributions import root
 from rocktui.engine.inference.intervals import bounded, case_df
+from rocktui.engine.inference.one_shot import one_shot
 from rocktui.engine.result import Note, Table
 from rocktui.engine.settings import Settings
 
@@ -76,8 +77,7 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
     comparison = Comparison(index, design.layout, spread, sizes, df, settings)
     if settings.mrmc == "gallas":
         assert isinstance(estimator, CurveEstimator)
-        shares = np.stack([s.shares(None, design.unit_count) for s in estimator.samples], axis=1)
-        comparison.marginals = shares, design.read & design.classes[:, None]
+        comparison.pool = one_shot(estimator, spread)
     if spread.joint or settings.fixed == "cases":
         comparison.run()
     else:
@@ -120,7 +120,7 @@ def _cases_compared(design: Design, differences: Table) -> Table:
         np.array([number[name] for name in differences.get("treatment", differences[end])])
         for end in ["first", "second"]
     )
-    read = design.study.read.any(axis=1)[np.unique(design.treatment)]
+    read = np.asarray(design.study.read.any(axis=1))[np.unique(design.treatment)]
     counts = []
     for mask in design.classes:
         both = overlap(read & mask).astype(int)
@@ -131,8 +131,8 @@ def _cases_compared(design: Design, differences: Table) -> Table:
 
 def _pseudovalues(design: Design, index: Index, estimates: Floats, deletions: Floats) -> Table:
     study, count = design.study, deletions.shape[1]
-    named = design.units is None and study.cases is not None
-    units = np.asarray(study.cases) if named else np.arange(1, count + 1)
+    used = np.flatnonzero(design.of_units(design.read)[0])
+    units = study.cases[used] if design.units is None and study.cases is not None else used + 1
     return Table.of(
         **{name: np.repeat(column, count) for name, column in design.layout.keys().items()},
         index=index.text,
@@ -142,7 +142,7 @@ def _pseudovalues(design: Design, index: Index, estimates: Floats, deletions: Fl
 
 
 def _names(layout: Layout, chosen: np.ndarray) -> str:
-    return listing(map(layout.name, np.flatnonzero(chosen)))
+    return listing(map(layout.name, np.flatnonzero(chosen).tolist()))
 
 
 def _below_chance(layout: Layout, index: Index, estimates: Floats) -> list[Note]:

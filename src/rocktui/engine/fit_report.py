@@ -13,18 +13,17 @@ if TYPE_CHECKING:
 def fits_table(estimator: "CurveEstimator") -> Table:
     fit = estimator.fit
     kind = {} if estimator.view.kind == "ROC" else {"kind": estimator.view.kind}
-    columns = fit.columns()
+    columns = {
+        "status": fit.status,
+        "categories": np.count_nonzero(fit.counts.cells.any(axis=1), axis=1),
+        "log_likelihood": fit.log_likelihood,
+    } | fit.columns()
     if not estimator.independent:
         # These rest on the likelihood's being the true one; the indices have errors of their own.
-        columns |= {name: np.nan for name in columns if name.startswith(("se_", "chi2"))}
-    return Table.of(
-        **estimator.design.layout.keys(),
-        **kind,
-        status=fit.status,
-        categories=np.count_nonzero(fit.counts.cells.any(axis=1), axis=1),
-        log_likelihood=fit.log_likelihood,
-        **columns,
-    )
+        columns |= {
+            name: columns[name] * np.nan for name in columns if name.startswith(("se_", "chi2"))
+        }
+    return Table.of(**estimator.design.layout.keys(), **kind, **columns)
 
 
 def fit_notes(estimator: "CurveEstimator") -> list[Note]:

@@ -1,6 +1,7 @@
 """Differences that each rest on an analysis of their two treatments alone."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import combinations
 
 from rocktui.engine.errors import InputError
@@ -12,29 +13,41 @@ from rocktui.engine.settings import Settings
 from rocktui.engine.study import Study
 
 
-def replace_differences(
+def compare_pairs(
     found: Findings,
     study: Study,
     settings: Settings,
     analyze: Callable[[Study, Settings], Findings],
 ) -> None:
-    """Pairwise deletion: each pair is compared on the cases that were read in both."""
-    if "differences" not in found.tables or settings.standalone is not None:
-        return
+    """Replace the differences. With pairwise deletion, a pair keeps the cases read in both."""
     present = dict.fromkeys(found.tables["estimates"][0]["treatment"].tolist())
-    tables = []
-    for pair in combinations(present, 2):
+    deleting, differences = settings.missing == "pairwise", []
+    alone = replace(settings, missing="keep", contrasts=())
+    for first, second in combinations(present, 2):
+        pair = study.select([first, second])
         try:
-            result = analyze(casewise(study.select(pair))[0], settings)
+            result = analyze(casewise(pair)[0] if deleting else pair, alone)
         except InputError:
             raise InputError(
-                f"Pairwise deletion leaves {pair[0]!r} and {pair[1]!r} without both classes.",
+                f"Pairwise deletion leaves {first!r} and {second!r} without both classes.",
                 "Use --missing keep.",
                 option="missing",
             ) from None
-        tables += result.tables["differences"]
-        found.notes += [note for note in result.notes if note.code == "no-variance"]
-    joined = Table.join(tables)
+        differences += result.tables.get("differences", [])
+        found.notes += [
+            Note(code, f"{first} against {second} alone: {message}")
+            for code, message in result.notes
+            if Note(code, message) not in found.notes
+        ]
+        found.methods += result.methods if not deleting else []
+        if "correlations" in result.tables and len(present) > 2:
+            joint = Table.of(first=first, second=second, **result.tables["tests"][-1])
+            found.add(
+                Findings.of({"correlations": result.tables["correlations"][0], "tests": joint})
+            )
+    if not differences:
+        return
+    joined = Table.join(differences)
     parts = [joined.where(index=text) for text in dict.fromkeys(joined["index"].tolist())]
     for part in parts:
         part["p_adjusted"] = adjusted(part["p"], settings.adjust)
@@ -42,5 +55,9 @@ def replace_differences(
     message = (
         "Each difference rests on the cases read in both of its treatments. Every other figure "
         "rests on all readings."
+        if deleting
+        else "Each difference comes from a joint fit of its two treatments. The estimates come "
+        "from separate fits, which give no contrast or global test if they share cases."
     )
+    found.notes = [note for note in found.notes if note.code != "no-comparisons"]
     found.notes.append(Note("pairwise", message))

@@ -1,5 +1,7 @@
 """The cases that an analysis rests on, with a note for every one that is set aside."""
 
+from typing import Any
+
 import numpy as np
 
 from rocktui.engine.design import Design
@@ -49,7 +51,7 @@ def _verified(study: Study, choice: str | None) -> tuple[Study, list[Note]]:
 
 def casewise(study: Study) -> tuple[Study, list[Note]]:
     """The cases that were read on every curve that has any reading."""
-    whole = study.read[study.read.any(axis=2)].all(axis=0)
+    whole: Any = study.read[study.read.any(axis=2)].all(axis=0)
     if whole.all():
         return study, []
     try:

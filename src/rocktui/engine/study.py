@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -148,7 +148,7 @@ class Study:
             named: Any = ratings
             treatments = treatments or list(named.keys())
             ratings = coercion.columns([named[name] for name in treatments])
-        values = coercion.cube(ratings, "ratings")
+        values = coercion.cube(cast(ArrayLike, ratings), "ratings")
         scale = Reading(truth_scale=truth_scale).truth_scale
         classes, labels = coercion.truth(truth, positive, scale, treatments)
         count = len(classes)

@@ -146,8 +146,15 @@ def empirical_curve(estimator: Estimator, curve: int, sample: Sample, part: str)
     """The ROC curve of some part of a curve's cases."""
     name, treatment, reader = estimator.design.layout.names(curve)
     return Observed(
-        *("ROC", f"{name}, {part}" if len(estimator.design) > 1 else part, treatment, reader),
-        *(sample.auc, False, 1, along(EmpiricalCurves(sample.table[None])), sample),
+        "ROC",
+        f"{name}, {part}" if len(estimator.design) > 1 else part,
+        treatment,
+        reader,
+        area=sample.auc,
+        fitted=False,
+        width=1,
+        along=along(EmpiricalCurves(sample.table[None])),
+        sample=sample,
         sign=-1 if treatment in estimator.design.study.smaller else 1,
         sizes=np.minimum(sample.totals, estimator.design.unit_sizes[:, curve]),
         level=estimator.settings.level,

@@ -143,17 +143,17 @@ def test_readers_nested_in_treatments():
 
 def test_split_plot_pools_its_blocks():
     whole = study(3, 60, (2, 4))
-    blocks = [
-        whole.select(readers=r, cases=np.arange(k, 60, 2)) for k, r in enumerate(["12", "34"])
-    ]
-    thetas = [analyze(block).tables["estimates"]["estimate"].reshape(2, 2) for block in blocks]
-    within = np.mean([mean_squares(theta)[2] for theta in thetas])
+    split = in_design(whole, DESIGNS["split-plot"])
+    theta, sigma = analyze(split).tables["estimates"]["estimate"], jackknife_covariance(split)
+    blocks = [[0, 1, 4, 5], [2, 3, 6, 7]]
+    thetas = [theta[block].reshape(2, 2) for block in blocks]
+    within = np.mean([mean_squares(each)[2] for each in thetas])
     _, _, cov2, cov3 = np.mean(
-        [mean_covariances(jackknife_covariance(b), [0, 0, 1, 1], [0, 1, 0, 1]) for b in blocks], 0
+        [mean_covariances(sigma[np.ix_(b, b)], [0, 0, 1, 1], [0, 1, 0, 1]) for b in blocks], 0
     )
     d = within + 2 * max(cov2 - cov3, 0)
     expected = mean_squares(np.hstack(thetas))[0] / d, 2 * d**2 / within**2, np.sqrt(d / 2)
-    assert summary(analyze(in_design(whole, DESIGNS["split-plot"]))) == pytest.approx(expected)
+    assert summary(analyze(split)) == pytest.approx(expected)
 
 
 def roe_metz(rng):

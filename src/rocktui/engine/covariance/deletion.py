@@ -64,7 +64,8 @@ def _general(estimator: CurveEstimator, indices: Sequence[Index], progress: Prog
     estimates = np.array([estimator.estimates(index) for index in indices])
     changes = np.zeros((len(indices), len(design), design.unit_count))
     single = estimator.independent
-    refitted, summed = [], []
+    refitted: list[int] = []
+    summed: list[int] = []
     for curve, sample in enumerate(estimator.samples):
         tables = np.count_nonzero(sample.table) if single else design.shared[2, curve, curve]
         few = tables * sample.table.size <= MAX_REFITTED_CELLS

@@ -7,6 +7,7 @@ import numpy as np
 from rocktui.engine.arrays import Floats, Progress
 from rocktui.engine.covariance.dominance import dominance
 from rocktui.engine.covariance.method import Method, Situation
+from rocktui.engine.design import Design
 from rocktui.engine.estimator import CurveEstimator, Estimator
 
 # Up to this many pairs of cases for each case, comparing them all beats a count per pair of curves.
@@ -28,21 +29,24 @@ class Gallas(Method):
         for row, sample in zip(sums, samples, strict=True):
             row[sample.case] = (sample.placements * sample.totals[::-1, None]).ravel()[sample.cell]
         areas = np.array([sample.auc for sample in samples])
-        negatives, positives = design.sizes.astype(float)
-        wins = areas * negatives * positives
+        wins = areas * design.sizes.prod(axis=0)
         apart = np.outer(wins, wins) - sums @ sums.T + _products(estimator, progress)
-        count = (np.outer(negatives, negatives) - design.shared[0]) * (
-            np.outer(positives, positives) - design.shared[1]
-        )
+        count = pairs_apart(design)
         covariance = np.outer(areas, areas) - apart / np.where(count > 0, count, np.nan)
         # What is left of an exact zero after the subtraction must not pass for a variance.
         return np.where(abs(covariance) < 1e-15, 0, covariance)
 
 
+def pairs_apart(design: Design) -> Floats:
+    """(curves, curves) the ways to take a pair of cases from each curve with no case in both."""
+    sizes = design.unit_sizes
+    return (sizes[:, :, None] * sizes[:, None] - design.shared[:2]).prod(axis=0)
+
+
 def _products(estimator: CurveEstimator, progress: Progress) -> Floats:
     """(curves, curves) Σ ψ·ψ′ over the pairs of cases that both curves have read."""
     design, samples = estimator.design, estimator.samples
-    category = np.full(design.read.shape, -1)
+    category: np.ndarray = np.full(design.read.shape, -1)
     for row, sample in zip(category, samples, strict=True):
         row[sample.case] = sample.category
     negatives, positives = (category.compress(mask, axis=1) for mask in design.classes)

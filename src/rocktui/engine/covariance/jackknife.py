@@ -28,20 +28,21 @@ class Jackknife(Method):
 
 
 def _spread(estimator: Estimator, index: Index, changes: Floats) -> Spread:
-    """(n − 1)/n · Σ of centred products, over each curve's own n units."""
+    """(n − 1)/n · Σ of centred products, over the n units that any curve has read."""
     design = estimator.design
-    own = design.of_units(design.read)
-    counts = design.shared[2].diagonal()
-    usable = own & ~np.isnan(changes)
-    kept = np.count_nonzero(usable, axis=1)
+    used = np.asarray(design.of_units(design.read).any(axis=0))
+    changes = changes if used.all() else changes.compress(used, axis=1)
+    count, usable = changes.shape[1], ~np.isnan(changes)
+    kept, own = np.count_nonzero(usable, axis=1), design.shared[2].diagonal()
     centred = np.where(usable, changes, 0)
     centred -= usable * (centred.sum(axis=1) / np.maximum(kept, 1))[:, None]
-    scale = np.sqrt((counts - 1) / np.where(kept >= counts / 2, kept, np.nan))
+    failed = count - kept
+    scale = np.sqrt((count - 1) / count * own / np.where(failed <= own / 2, own - failed, np.nan))
     estimates = estimator.estimates(index)
-    failed = np.where(np.isnan(estimates) | (estimator.sizes.min(axis=0) < 2), 0, counts - kept)
+    failed = np.where(np.isnan(estimates) | (estimator.sizes.min(axis=0) < 2), 0, failed)
     return Spread(
         estimates,
         centred @ centred.T * np.outer(scale, scale),
         deletions=centred,
-        notes=failures(estimator, index, failed, counts, "jackknife"),
+        notes=failures(estimator, index, failed, own, "jackknife"),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from rocktui.engine.indices import Index
 from rocktui.engine.result import Note, Table
 
 
-class Situation(NamedTuple):
+@dataclass(frozen=True)
+class Situation:
     """All that decides whether a method is valid."""
 
     design: Design
@@ -66,6 +67,8 @@ class Method:
     """The base of all methods is the one that gives no errors."""
 
     sentence: ClassVar[str] = ""
+    two_at_a_time: ClassVar[bool] = False
+    """Whether more than two treatments must be compared pair by pair."""
 
     def obstacle(self, situation: Situation) -> str:
         """Why the method is not valid here, or nothing."""

@@ -83,7 +83,7 @@ class AdjustedEstimator(Estimator):
         def replicate(counts: Floats) -> Floats:
             curves = [AdjustedCurves(each, each.counts(counts, column)) for each in self.references]
             values = [[index.measure(each, _ONE) for index in indices] for each in curves]
-            return np.moveaxis(values, 0, 2)
+            return np.stack(values, axis=2)
 
         return replicate
 

@@ -22,10 +22,10 @@ _TABLES = {
 
 def _as_treatments(study: Study, names: np.ndarray) -> Study:
     """A study of one treatment, with that treatment split into one for each of these subgroups."""
-    member = (study.subgroups == names[:, None])[:, None]
+    member = np.asarray(study.subgroups == names[:, None, None])
     marks, treatments = study.marks, tuple(names.tolist())
     if marks:
-        group, kept = member[:, 0].argmax(axis=0), member.any(axis=(0, 1))[marks.false_case]
+        group, kept = member[:, 0].argmax(axis=0), member[:, 0].max(axis=0)[marks.false_case]
         marks = Marks(
             marks.lesion_case,
             marks.lesion_weight,

@@ -27,8 +27,8 @@ class Comparison:
     case_df: Floats
     """(curves,) infinite for the tests as published."""
     settings: Settings
-    marginals: tuple[Floats, np.ndarray] | None = None
-    """For the one-shot method: each case's share in each curve, and whether it has one."""
+    pool: Pool | None = None
+    """The treatment means, from a method that has its own way with readers."""
     tables: dict[str, Table] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
 
@@ -37,7 +37,8 @@ class Comparison:
             self._of_readers() if self.settings.standalone is None else self._of_standalone()
         elif len(self.layout) > 1:
             curves, names = np.arange(len(self.layout)), self.layout.treatments
-            tested = self.spread.tested and self._over_cases(curves, names, self.spread.tested)
+            other = self.spread.tested
+            tested = self._over_cases(curves, names, other) if other else None
             self._compare(self._over_cases(curves, names, self.spread), tested)
 
     def _over_cases(self, curves: Ints, names: tuple[str, ...], spread: Spread) -> Pool:
@@ -56,11 +57,7 @@ class Comparison:
 
     def _pool(self, layout: Layout, estimates: Floats, covariance: Floats) -> Pool:
         settings = self.settings
-        if self.marginals:
-            layout = replace(layout, group=np.zeros_like(layout.group))
         pool = readers.reader_pool(layout, estimates, covariance, settings.fixed)
-        if self.marginals:
-            return readers.one_shot(pool, layout, *self.marginals)
         if settings.fixed == "readers":
             df = np.full(len(pool.names), self.case_df.min())
             if settings.mrmc == "dbm" and self.spread.deletions is not None:
@@ -72,11 +69,11 @@ class Comparison:
 
     def _of_readers(self) -> None:
         layout, spread, settings, index = self.layout, self.spread, self.settings, self.index
-        pool = self._pool(layout, spread.estimates, spread.covariance)
+        pool = self.pool or self._pool(layout, spread.estimates, spread.covariance)
         self._means(pool)
         if len(pool.names) > 1:
             defined = all(np.isfinite(part.matrix).all() for part in pool.parts)
-            if readers.balanced(layout) and defined and not self.marginals:
+            if readers.balanced(layout) and defined and not self.pool:
                 pool = pool.pooling()
             self._compare(pool)
             self._note_truncation(pool, Weights.pairs(len(pool.names)), "differences")

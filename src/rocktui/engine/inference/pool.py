@@ -121,7 +121,7 @@ class Pool:
             matrix += (axes * (np.maximum(sizes, 0) if part.truncated else sizes)) @ axes.T
         sizes, axes = np.linalg.eigh(matrix)
         speck = 1e-10 * max(abs(part.matrix).max() for part in self.parts) + 1e-28
-        axes, rank = axes.T @ basis, np.count_nonzero(sizes > speck)
+        axes, rank = axes.T @ basis, int((sizes > speck).sum())
         # A contrast without variance is harmless only if it is zero, as between identical columns.
         if not rank or sizes[0] < -speck or (abs(axes @ self.estimates)[:-rank] > 1e-12).any():
             return undefined

@@ -10,8 +10,6 @@ In a crossed design the two terms are Obuchowski and Rockette's MS(TR) and r·(c
 nested and split-plot designs they are Hillis's (2014). The second is truncated at zero.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from rocktui.engine.arrays import Floats
@@ -68,28 +66,6 @@ def reader_pool(layout: Layout, estimates: Floats, covariance: Floats, fixed: st
 def balanced(layout: Layout) -> bool:
     """Whether one error term serves every contrast, as in an analysis of variance."""
     return layout.complete or (layout.nested and np.ptp(np.bincount(layout.treatment)) == 0)
-
-
-def one_shot(pool: Pool, layout: Layout, shares: Floats, held: np.ndarray) -> Pool:
-    """Gallas's variance is the same two terms, from his covariance and without truncation.
-
-    Its df is V²/Σ s²/(n − 1)³ over negatives, positives and readers, with s the variance of that
-    factor's marginal means, and at least the smallest n − 1. `shares` is (2, curves, cases), and
-    `held` (2, curves, cases) says which cases of each class a curve has read.
-    """
-    mean = averaging(layout)
-    between = pool.parts[0]
-    df_parts = [between]
-    for share, mask in zip(shares, held, strict=True):
-        n = np.maximum(np.count_nonzero(mean @ mask, axis=1), 2)
-        marginal = (mean @ share) * np.sqrt(n / (n - 1))[:, None]
-        df_parts.append(Part(marginal @ marginal.T, n - 1.0))
-    return replace(
-        pool,
-        parts=(between, pool.parts[1]._replace(truncated=False)),
-        df_parts=tuple(df_parts),
-        least_df=min(part.df.min() for part in df_parts),
-    )
 
 
 def against_standalone(layout: Layout, reader: int) -> tuple[Layout, Floats]:

@@ -137,9 +137,11 @@ class Ordinal(OtherScale):
             pairs = list(combinations(members, 2))
             sizes = np.array([len(members[low]) * len(members[high]) for low, high in pairs])
             for (low, high), share in zip(pairs, sizes / sizes.sum(), strict=True):
-                names = [study.labels[int(v)] if study.labels else f"{v:g}" for v in (low, high)]
+                below, above = [
+                    study.labels[int(v)] if study.labels else f"{v:g}" for v in (low, high)
+                ]
                 sample = _between(ratings, members[low], members[high])
-                yield Pair(curve, *names, sample, share * losses[step[high] - step[low] - 1])
+                yield Pair(curve, below, above, sample, share * losses[step[high] - step[low] - 1])
 
 
 @dataclass(frozen=True)
