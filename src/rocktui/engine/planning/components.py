@@ -1,6 +1,6 @@
 """The variance components behind a reader plan, from a pilot study or from conjectures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -69,10 +69,8 @@ def _of_pilot(pilot: Study, settings: Settings, progress: Progress) -> Component
         raise InputError(
             f"The formula does not cover the pilot's design ({design.name}).", simulate
         )
-    result = analyze(pilot, settings, progress=progress)
+    result = analyze(replace(pilot, subgroups=None), settings, progress=progress)
     table = result.tables.get("components", Table.of(name=[], index=[], value=[]))
-    if "subgroup" in table:
-        table = table.where(subgroup=table["subgroup"][0])
     table = table.where(index=table["index"][0]) if table.size else table
     values = dict(zip(table["name"].tolist(), table["value"].tolist(), strict=True))
     names = ["treatment-reader", "error", "cov1", "cov2", "cov3"]
@@ -85,6 +83,9 @@ def _of_pilot(pilot: Study, settings: Settings, progress: Progress) -> Component
         )
     interaction, error, cov1, cov2, cov3 = (values[name] for name in names)
     cases, index = float(design.read.sum(axis=1).mean()), str(table["index"][0])
+    plain = (
+        pilot.truth_scale == "binary" and pilot.time is None and settings.unverified != "correct"
+    )
     notes = list(result.notes)
     if len(layout.treatments) > 2:
         pooled = f"The components pool the pilot's {len(layout.treatments)} treatments"
@@ -97,9 +98,9 @@ def _of_pilot(pilot: Study, settings: Settings, progress: Progress) -> Component
         cov2,
         cov3,
         cases,
-        design.sizes[1].mean() / cases if pilot.truth_scale == "binary" else np.nan,
+        design.sizes[1].mean() / cases if plain else np.nan,
         f"a pilot of {len(layout.readers)} readers and {cases:g} cases, taken as exact",
-        design.name,
+        design.name + ", clustered as the pilot is" * (pilot.clusters is not None),
         index,
         parse(index, pilot).higher_is_better,
         tuple(notes),

@@ -91,20 +91,17 @@ def _rows(sums: dict[tuple[str, str], Floats], plan: SimulatedPlan, of: Scenario
     power = np.where(counts[0] > 0, totals[0] / plan.trials, np.nan)
     lower, upper = wilson(power, np.asarray(plan.trials), quantile(plan.level))
     estimate, width = ratio(totals[1:], counts[1:])
-    size = of and {
-        "positives": of.positives,
-        "negatives": of.negatives,
-        "cases": of.positives + of.negatives,
-        "readers": of.reader_count,
-    }
+    cases = {"cases": of.positives + of.negatives} if of else {}
+    mix = of and {"positives": of.positives, "negatives": of.negatives, "readers": of.reader_count}
     return Table.of(
         test=tests,
         index=indices,
-        **size or {},
+        **cases,
         power=power,
         lower=lower,
         upper=upper,
         failed=plan.trials - counts[0].astype(int),
+        **mix or {},
         mean_estimate=estimate,
         mean_width=width,
     )

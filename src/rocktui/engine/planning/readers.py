@@ -113,7 +113,7 @@ class _Sizing:
 
 
 def plan_readers(plan: ReaderPlan, parts: Components, pilot: Study | None = None) -> Result:
-    notes = list(parts.notes)
+    notes = []
     if plan.interaction is not None:
         parts = replace(parts, interaction=plan.interaction)
     elif parts.interaction <= 0:
@@ -147,7 +147,7 @@ def plan_readers(plan: ReaderPlan, parts: Components, pilot: Study | None = None
     if readers or cases:
         tables = {"size": sizing.row(readers, cases), "tradeoff": tradeoff}
     if not (tables["size"]["power"] >= plan.power).any():
-        notes.append(sizing.advice())
+        notes.insert(0, sizing.advice())
     notes += few_cases(
         tables["size"]["cases"] * np.fmin(0.5, min(parts.prevalence, 1 - parts.prevalence))
     )
@@ -165,6 +165,7 @@ def plan_readers(plan: ReaderPlan, parts: Components, pilot: Study | None = None
         for r in dict.fromkeys([middle, max(round(middle * 0.6), 2), round(middle * 1.6)])
     )
     method = "Power is that of the Obuchowski-Rockette test, by the noncentral F (Hillis 2011)."
+    notes += parts.notes
     return Result(tables, notes, plan, "size readers", pilot, methods=[*parts.methods, method])
 
 

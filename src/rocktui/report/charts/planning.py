@@ -42,11 +42,12 @@ def _by_formula(result: Result, column: str) -> Chart:
 
 
 def _simulated(table: Table) -> Chart:
-    """The first few tests, each with the intervals of its simulated powers."""
-    tests = dict.fromkeys(zip(table["test"].tolist(), table["index"].tolist(), strict=True))
+    """The first few tests with their intervals; those against chance only if there is no other."""
+    every = dict.fromkeys(zip(table["test"].tolist(), table["index"].tolist(), strict=True))
+    tests = [each for each in every if not each[0].endswith("against chance")] or list(every)
     several = len({index for _, index in tests}) > 1
     series = []
-    for test, index in list(tests)[:_MOST_TESTS]:
+    for test, index in tests[:_MOST_TESTS]:
         own = table.where(test=test, index=index)
         x, y = own.get("cases", np.ones(own.size)), own["power"]
         shapes = line(x, y), segments(x, own["lower"], x, own["upper"]), points(x, y)

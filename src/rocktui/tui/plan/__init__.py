@@ -1,0 +1,5 @@
+"""The Plan screen."""
+
+from rocktui.tui.plan.screen import PlanScreen
+
+__all__ = ["PlanScreen"]
