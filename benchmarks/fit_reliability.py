@@ -150,6 +150,9 @@ def slow_search(model, tables, starts):
             cells = np.stack([tables[i] for i in some], axis=1).repeat(starts, axis=1)
             found = bfgs(TERMS[model], cells, random_starts(model, cells, rng))
             best[some] = found.reshape(-1, starts).max(axis=1)
+    # Both models hold the chance line, which BFGS can only creep towards in the proper one.
+    for i, table in enumerate(tables):
+        best[i] = max(best[i], table.sum(axis=0) @ np.log(table.sum(axis=0) / table.sum()))
     return best
 
 

@@ -137,9 +137,9 @@ def _grouped(category: Ints, positive: Bools) -> Ints:
     values, places = np.unique(category[read], return_inverse=True)
     if len(values) > MOST_CATEGORIES:
         rows = (~positive[read], positive[read])
-        cells = np.array([np.bincount(places, row, len(values)) for row in rows])
+        cells = np.array([np.bincount(places, row, len(values)) for row in rows], float)
         negatives, positives = Tables.of_runs(cells[None]).cells
-        places = labroc5(negatives, positives, MOST_CATEGORIES)[runs_of(cells)][places]
+        places[:] = labroc5(negatives, positives, MOST_CATEGORIES)[runs_of(cells)][places]
     grouped = np.full(len(category), -1)
     grouped[read] = places
     return grouped
@@ -206,7 +206,7 @@ def _information(table: Floats, state: _State) -> Floats:
 
 def _covariance(information: Floats) -> Floats:
     """The inverse, in which a parameter that has no effect gets a large variance."""
-    return np.linalg.inv(information + 1e-8 * np.eye(len(information)))
+    return np.asarray(np.linalg.inv(information + 1e-8 * np.eye(len(information))), float)
 
 
 def _maximise(table: Floats, x: Floats) -> tuple[Floats, _State] | None:

@@ -62,16 +62,15 @@ def observed(tables: Tables, cells: Cells) -> Quadratic:
     ratio = tables.cells / chance
     pull = tables.less_previous(ratio)
     bends = _dot(cells.second, pull)
-    return _reduce(tables, cells, value, ratio, pull, ratio / chance, bends)
+    return _reduce(tables, cells, value, (ratio, pull), (ratio, 1 / chance), bends)
 
 
 def expected(tables: Tables, cells: Cells) -> Quadratic:
     """Fisher's information, Σ n·∇p·∇pᵀ/p for classes of n cases."""
-    sizes = tables.spread(tables.class_sizes[[0, 1, 1][: len(cells.chance)]])
-    weight = np.where(cells.chance > 1e-200, sizes / cells.chance, 0)
-    none = np.zeros_like(weight)
-    bends = np.zeros((6, weight.shape[1]))
-    return _reduce(tables, cells, np.zeros(len(tables)), none, none, weight, bends)
+    sizes = tables.class_sizes[[0, 1, 1][: len(cells.chance)]].repeat(tables.sizes, axis=1)
+    scale = np.where(cells.chance > 1e-300, 1 / cells.chance, 0)
+    none, bends = np.zeros_like(scale), np.zeros((6, scale.shape[1]))
+    return _reduce(tables, cells, np.zeros(len(tables)), (none, none), (sizes, scale), bends)
 
 
 def inverse(curvature: Floats) -> Floats:
@@ -91,18 +90,22 @@ def _reduce(
     tables: Tables,
     cells: Cells,
     value: Floats,
-    ratio: Floats,
-    pull: Floats,
-    weight: Floats,
+    gradient: tuple[Floats, Floats],
+    weights: tuple[Floats, Floats],
     bends: Floats,
 ) -> Quadratic:
-    """Eliminate the cutoffs from the gradient Σ ratio·∇p and the matrix Σ weight·∇p·∇pᵀ − bends."""
+    """Eliminate the cutoffs from the gradient Σ ratio·∇p and the matrix Σ w·∇p·∇pᵀ − bends.
+
+    `gradient` holds the ratios and their differences. The weights w come as two factors, whose
+    product would overflow for a case far out in a tail.
+    """
+    (ratio, pull), (size, scale) = gradient, weights
     slope, shift = cells.by_cutoff, cells.by_theta
-    weighted = weight * shift
+    weighted = scale * shift * size
     sides = np.empty((3, slope.shape[1]))
     sides[0] = _dot(slope, pull)
     sides[1:] = _dot(tables.less_previous(weighted), slope) - bends[1:3]
-    own, under = weight * slope, weight[:, :-1] * slope[:, 1:]
+    own, under = scale * slope * size, scale[:, :-1] * slope[:, 1:] * size[:, :-1]
     diagonal = _dot(own, slope) - bends[0]
     diagonal[1:] += _dot(under, slope[:, 1:])
     diagonal[tables.first] = 1

@@ -53,7 +53,7 @@ class LikelihoodModel(Model, Family):
     @np.errstate(all="ignore")
     def fit(self, counts: Counts, near: tuple[Fit, Ints] | None = None) -> "LikelihoodFit":
         cells = counts.cells if self.located else counts.cells[:, :2]
-        present = cells.any(axis=2)
+        present = cells.sum(axis=2) > 0
         rows = np.flatnonzero(present[:, 0] & present[:, 1:].any(axis=1))
         some, place = distinct(cells[rows])
         # Each distinct table is worked once. Rows that lack a class take a spare last place.

@@ -94,8 +94,8 @@ def _explore(family: Family, tables: Tables) -> _Climbs:
     peaks = _beside_peaks(family.profile, values, profile.slope.reshape(-1, count))
     ends = values >= values.max(axis=1, keepdims=True) - RIVAL
     ends[:, 1:-1] = False
-    held, chosen = np.nonzero([peaks.ravel(), ends.ravel()])
-    held = held > 0
+    kind, chosen = np.nonzero([peaks.ravel(), ends.ravel()])
+    held = kind > 0
     theta = _released(family, profile.theta[:, chosen], held)
     cutoffs = profile.cutoffs[profile.tables.entries(chosen)]
     summits = climb(family, profile.tables.take(chosen), theta, held, cutoffs, NEARBY)

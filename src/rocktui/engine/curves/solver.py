@@ -12,7 +12,7 @@ from rocktui.engine.curves.family import Family
 from rocktui.engine.curves.gaussian import FAR
 from rocktui.engine.curves.information import Quadratic, cells_at, observed
 
-TOLERANCE = 1e-9
+TOLERANCE = 5e-9
 """A climb ends when the next step promises less log-likelihood than this."""
 MAX_STEPS = 300
 RADIUS = 0.5
