@@ -66,8 +66,8 @@ def curves(study: Study) -> list[tuple[int, int]]:
 
 def sweeps(study: Study, progress: Progress = silent) -> list[Sweep]:
     found, wanted = [], curves(study)
-    for place in wanted:
-        progress("Sorting", len(found) / len(wanted))
+    for done, place in enumerate(wanted):
+        progress("Sorting", done / len(wanted))
         found.append(Sweep.of(study, *place))
     return found
 

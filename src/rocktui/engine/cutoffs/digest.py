@@ -6,7 +6,7 @@ import numpy as np
 
 from rocktui.engine.arrays import silent
 from rocktui.engine.cutoffs.choices import foremost
-from rocktui.engine.cutoffs.measures import TITLES
+from rocktui.engine.cutoffs.measures import PROBABILITIES, TITLES
 from rocktui.engine.cutoffs.notes import about_listing
 from rocktui.engine.cutoffs.report import CutoffReport, every_cutoff, in_units
 from rocktui.engine.result import Note, Result, Table
@@ -38,8 +38,8 @@ def short_best(best: Table, intervals: bool = True) -> Table:
     return _only(best, ["cutoff_lower", "cutoff_upper", "chosen", *_COUNTS, *rates, *corrected])
 
 
-def _measures(report: CutoffReport) -> Table:
-    """A row for each measure, at each curve's foremost cutoff."""
+def _measures(report: CutoffReport, names: list[str], columns: list[str]) -> Table:
+    """A row for each named measure, at each curve's foremost cutoff."""
     parts = [
         report.tables["best"].where(**sweep.keys, criterion=choice.name)
         for sweep, found in report.chosen[: _DETAILED + 1]
@@ -49,10 +49,10 @@ def _measures(report: CutoffReport) -> Table:
         return Table()
     return Table.from_rows(
         {key: row[key] for key in _only(wide, []) if key != "criterion"}
-        | {"measure": title}
-        | {end[1:] or "estimate": row[name + end] for end in _ENDS}
+        | {"measure": TITLES[name]}
+        | {column: row[name + end] for column, end in zip(columns, _ENDS, strict=True)}
         for row in wide.rows()
-        for name, title in TITLES.items()
+        for name in names
     )
 
 
@@ -80,11 +80,15 @@ def digest(report: CutoffReport) -> Result:
     if all(sweep.size == 2 for sweep, _ in report.chosen):
         # Yes/no tests have no other cutoff to list, and none to pick.
         best, listed = best.take(~np.isin(best["criterion"], ["youden", "closest"])), Table()
-    measures = _measures(report)
+    # A column holds one unit, so ratios stand apart from percents.
+    apart = [name for name in TITLES if settings.percent and name not in PROBABILITIES]
+    together = [name for name in TITLES if name not in apart]
+    measures = _measures(report, together, ["estimate", "lower", "upper"])
     shown = {
         "summary": tables["summary"],
         "best": short_best(best, intervals=not measures),
         "measures": measures,
+        "other_measures": _measures(report, apart, ["result" + end for end in _ENDS]),
         "paired": tables.get("paired"),
         "subgroups": "subgroups" in tables and _only(tables["subgroups"], _COUNTS + _RATES),
         "costs": settings.cost_ratio and _only(tables["costs"], _COSTS),

@@ -20,15 +20,17 @@ from rocktui.report.chart import (
     Chart,
     Series,
     Shape,
-    dot_histogram,
     line,
     points,
     segments,
     steps,
 )
+from rocktui.report.geometry import scales
 from rocktui.report.tables import cell
 
 _POINTS = 2000
+_DOTS = 600
+_BINS = 50
 _MOST_MARKS = 20
 _MOST_SIDE_BY_SIDE = 4
 _FAR = 1e150
@@ -70,7 +72,7 @@ def _titled(curves: Curves, title: str) -> str:
 def _shares(label: str, settings: CutoffSettings) -> Axis:
     if not settings.percent:
         return Axis(label, (0, 1))
-    return Axis(f"{label}, %", (0, 1), ticks=tuple((n / 100, str(n)) for n in range(0, 101, 25)))
+    return Axis(f"{label}, %", (0, 1), ticks=tuple((n / 100, str(n)) for n in range(0, 101, 20)))
 
 
 def _finite_ratings(sweep: Sweep) -> Floats:
@@ -96,34 +98,44 @@ def onto(axis: Axis, values: ArrayLike) -> Floats:
     return np.clip(values, *(axis.limits or (-np.inf, np.inf)))
 
 
+def _swarm(sweep: Sweep, counts: Ints, axis: Axis, position: float) -> Shape:
+    """A dot at each case's rating, beside those of the same bin. `counts` is `tp` or `fp`.
+
+    Of many cases, the dots are evenly spaced order statistics, the extremes among them.
+    """
+    ranks = np.linspace(counts[0], 1, min(counts[0], _DOTS)).round()
+    ratings = onto(axis, sweep.cutoffs(sweep.size - np.searchsorted(counts[::-1], ranks)))
+    bins = np.floor(scales(Chart((), axis))[0].fraction(ratings) * _BINS)
+    _, first, bin, size = np.unique(bins, True, True, True)
+    place = np.arange(ratings.size) - first[bin]
+    outward = (place + 1) // 2 * (-1) ** place
+    return points(position + 0.85 * outward / max(size.max(), 10), ratings)
+
+
 def dots(curves: Curves, settings: CutoffSettings) -> Chart:
     axis = rating_axis(curves, "Rating")
-    assert axis.limits
     clouds: tuple[list[Shape], list[Shape]] = [], []
     rules, ticks = [], []
     for place, curve in enumerate(curves):
-        sweep, base = curve.sweep, 2.5 * (len(curves) - 1 - place)
-        ratings = sweep.rating(sweep.values)[sweep.category]
-        for truth, cloud in enumerate(clouds):
-            own = ratings[sweep.positive == truth]
-            upright = dot_histogram(own, base + truth, axis.limits, log=axis.scale == "log")
-            cloud.append(points(upright.y, upright.x))
+        sweep, base = curve.sweep, 2.5 * place
+        for truth, counts in enumerate([sweep.fp, sweep.tp]):
+            clouds[truth].append(_swarm(sweep, counts, axis, base + truth))
             ticks.append((base + truth, _named(curves, curve, curve.classes[truth])))
         if curve.cutoffs.size:
             at, (fpf, tpf) = onto(axis, curve.cutoffs), _rates(sweep, curve.rows)
             form = ".0%" if settings.percent else ".2f"
             rules.append(
                 Series(
-                    _named(curves, curve, f"{curve.rule} ({curve.why})"),
-                    (segments(at, base - 0.5, at, base + 1.5),),
+                    _named(curves, curve, f"{curve.rule}, {curve.why}"),
+                    (segments(base - 0.5, at, base + 1.5, at),),
                     f"Se {tpf[0]:{form}}, Sp {1 - fpf[0]:{form}}",
                     look=2 + place,
                 )
             )
     return Chart(
         (*(Series("", tuple(cloud)) for cloud in clouds), *rules),
-        axis,
         Axis("", (-0.5, 2.5 * len(curves) - 1), ticks=tuple(ticks)),
+        axis,
         _titled(curves, "Dot histogram"),
     )
 
@@ -254,7 +266,7 @@ CHARTS: dict[str, Callable[[Curves, CutoffSettings], Chart]] = {
 
 def _share_an_axis(curves: Curves) -> bool:
     ends = [ratings[[0, -1]] for curve in curves if (ratings := _finite_ratings(curve.sweep)).size]
-    return not ends or np.ptp(ends) / 3 <= min(map(np.ptp, ends))
+    return not ends or bool(np.ptp(ends) / 3 <= min(map(np.ptp, ends)))
 
 
 def charts_of(result: CutoffReport) -> dict[str, Callable[[], Chart]]:

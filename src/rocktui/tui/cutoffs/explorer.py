@@ -17,6 +17,15 @@ from rocktui.report.chart import Chart, Cursor
 from rocktui.report.charts.cutoffs import CHARTS, Marked, onto
 
 
+def _sideways(chart: Chart) -> Chart:
+    """Ratings run along the screen, as the arrow keys do."""
+    series = tuple(
+        replace(each, shapes=tuple(replace(shape, x=shape.y, y=shape.x) for shape in each.shapes))
+        for each in chart.series
+    )
+    return replace(chart, series=series, x=chart.y, y=chart.x)
+
+
 class Explorer:
     """Raises InputError for a study that has no cutoffs, or settings that do not fit it."""
 
@@ -94,7 +103,8 @@ class Explorer:
         elif name in self._charts:
             chart = self._charts[name]
         else:
-            chart = self._charts[name] = CHARTS[name]([curve], self.settings)
+            chart = CHARTS[name]([curve], self.settings)
+            chart = self._charts[name] = _sideways(chart) if name == "dots" else chart
         return replace(chart, cursor=self._cursor(name, chart))
 
     def _cursor(self, name: str, chart: Chart) -> Cursor:

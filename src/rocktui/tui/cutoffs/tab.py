@@ -7,6 +7,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.timer import Timer
 
 from rocktui.engine.cutoffs.digest import short_best
 from rocktui.engine.cutoffs.report import CutoffReport, cutoffs, overview
@@ -39,6 +40,7 @@ _CHARTS = {
     "post-test": "Post-test probability",
     "precision-recall": "Precision and recall",
 }
+_PAUSE = 0.15
 _HELP = (
     "Move the cutoff, and the charts, the 2×2 table and the measures follow. Predictive values "
     "hold at the pre-test probability, which is the sample's prevalence until you give one."
@@ -85,6 +87,7 @@ class CutoffsTab(Vertical):
         )
         self.explorer: Explorer | None = None
         self.report: CutoffReport | None = None
+        self._pause: Timer | None = None
         self.chart_name, self.table_name = "dots", "cutoffs"
         self.chart = SmallChart(picked=self._clicked, id="cutoff-chart")
         self.roc = SmallChart(id="cutoff-roc")
@@ -154,6 +157,7 @@ class CutoffsTab(Vertical):
         self.table.heading = f"Cutoffs: {self.explorer.name}" if name == "cutoffs" else ""
         if name == "cutoffs":
             self.table.show_rows(name, self.explorer.sweep.size, self.explorer.window, context)
+            self._follow_in_table()
         elif report:
             table = report.tables[name]
             self.table.show(name, short_best(table) if name == "best" else table, report)
@@ -161,7 +165,8 @@ class CutoffsTab(Vertical):
             self.table.show(name, self.explorer.window(0, 0), context)
 
     def _follow(self) -> None:
-        assert (explorer := self.explorer)
+        explorer = self.explorer
+        assert explorer
         count = len(explorer.places)
         which = f" ({explorer.curve + 1} of {count})" if count > 1 else ""
         title = f"{_CHARTS[self.chart_name]}: {explorer.name}{which}"
@@ -172,9 +177,15 @@ class CutoffsTab(Vertical):
         rule = f"{explorer.sweep.rule} {cell('cutoff', explorer.cutoff)}"
         self.counts.show(f"Positive if {rule}", count_rows(explorer))
         self.measures.show(f"With {100 * self.settings.level:g}% CI", measure_rows(explorer))
-        if self.table_name == "cutoffs":
-            self.table.go(explorer.row)
         self.post_message(Hinted())
+        # The table costs as much to draw as all the rest, so it waits for a pause in the keys.
+        if self._pause:
+            self._pause.stop()
+        self._pause = self.set_timer(_PAUSE, self._follow_in_table)
+
+    def _follow_in_table(self) -> None:
+        if self.explorer and self.table_name == "cutoffs":
+            self.table.go(self.explorer.row)
 
     def hint(self) -> str:
         return standing(self.explorer, self.report) if self.explorer else ""
@@ -204,6 +215,8 @@ class CutoffsTab(Vertical):
         if self.explorer:
             move(self.explorer)
             self._follow()
+            if self.table.has_focus:
+                self._follow_in_table()
 
     def _clicked(self, x: float, y: float) -> None:
         if self.chart_name in ("dots", "rates", "ratios"):
