@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from definitions import codes, errors_of, study
+from definitions import arrays, codes, errors_of, study
 from scipy import special
 
-from rocktui import analyze
+from rocktui import Study, analyze
 
 ROCKIT = {"model": "binormal", "uncertainty": "rockit", "interval": "wald"}
 
@@ -20,7 +20,8 @@ def test_its_errors_agree_with_the_jackknife():
 
 
 def test_unpaired_it_is_the_separate_fits_with_a_probit_test_of_tpf():
-    subject, index = study(2, 200, (2,), step=1), ["tpf-at-fpf:0.1"]
+    truth, ratings = arrays(2, 200, (2,), step=1)
+    subject, index = Study.from_arrays(truth, ratings.clip(-1, 2)), ["tpf-at-fpf:0.1"]
     joint = analyze(subject, unpaired=True, indices=index, **ROCKIT).tables
     alone = analyze(subject, unpaired=True, indices=index, model="binormal").tables["estimates"]
     assert joint["estimates"]["se"] == pytest.approx(alone["se"], rel=1e-3)

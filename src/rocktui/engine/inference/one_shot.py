@@ -28,8 +28,11 @@ def one_shot(estimator: CurveEstimator, spread: Spread) -> Pool:
     counts = (
         pairs_apart(design) / np.outer(pairs, pairs) * (layout.reader[:, None] != layout.reader)
     )
-    moments = np.nan_to_num(np.outer(areas, areas) - spread.covariance)
-    variance = np.outer(pool.estimates, pool.estimates) - ratio(
+    # Where treatments have different readers, the level of the areas would swamp the difference.
+    level = np.nan_to_num(pool.estimates) * (not layout.complete)
+    own, means = areas - level[layout.treatment], pool.estimates - level
+    moments = np.nan_to_num(np.outer(own, own) - spread.covariance)
+    variance = np.outer(means, means) - ratio(
         member @ (counts * moments) @ member.T, member @ counts @ member.T
     )
     lacking = np.where(mean @ np.isnan(spread.covariance.diagonal()) > 0, np.nan, 0)
