@@ -70,7 +70,9 @@ def test_each_reader_is_joined_across_treatments(panel):
         own = panel.tables["estimates"].where(reader=name)["estimate"]
         assert series.shapes[0].y.tolist() == own.tolist()
     assert mean.shapes[1].y.tolist() == panel.tables["means"]["estimate"].tolist()
-    assert [len(shapes(s, "faint")) for s in chart_named(panel, "roc-readers").series] == [3, 3]
+    for series in chart_named(panel, "roc-readers").series:
+        (faint,) = shapes(series, "faint")
+        assert np.isnan(faint.x).sum() == len(panel.study.readers)
 
 
 def test_boxes_span_the_quartiles_and_are_as_wide_as_their_class():

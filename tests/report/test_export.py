@@ -141,6 +141,13 @@ def test_drawings_keep_their_text_and_repeat_exactly(panel, tmp_path, format, in
     assert inside in paths[0].read_bytes() == paths[1].read_bytes()
 
 
+def test_a_character_that_no_font_has_is_refused_rather_than_drawn_as_a_box(paired, tmp_path):
+    with pytest.raises(rocktui.InputError, match=r"as \.svg"):
+        plot(paired, tmp_path / "r.pdf", title="\U000f1234")
+    plot(paired, tmp_path / "r.svg", title="\U000f1234")
+    assert "\U000f1234" in (tmp_path / "r.svg").read_text()
+
+
 def test_refusals_write_nothing(paired, tmp_path):
     for act, words in [
         (lambda: save(paired, tmp_path / "r.docx"), r"\.csv, \.tsv"),

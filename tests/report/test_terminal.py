@@ -159,9 +159,3 @@ def test_ticks_are_round_on_every_scale():
     assert labels((-0.013, 0.047), "linear") == ["0.00", "0.02", "0.04"]
     assert labels((0.05, 2000), "log") == ["0.1", "1", "10", "100", "1000"]
     assert labels((0.001, 0.999), "probit") == ["0.01", "0.1", "0.5", "0.9", "0.99"]
-
-
-def test_a_dot_histogram_has_a_dot_for_each_value_side_by_side():
-    dots = c.dot_histogram([1, 1, 1, 5, np.nan, np.inf], 2, (0, 10))
-    assert dots.y.tolist() == [1, 1, 1, 5, 10]
-    assert len(set(dots.x[:3])) == 3 and dots.x.mean() == pytest.approx(2)

@@ -88,32 +88,6 @@ def band(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Shape:
     return _shape("band", np.r_[a, np.nan, c[::-1]], np.r_[b, np.nan, d[::-1]])
 
 
-def dot_histogram(
-    values: ArrayLike,
-    position: float,
-    limits: tuple[float, float],
-    *,
-    log: bool = False,
-    bins: int = 60,
-    most: int = 25,
-) -> Shape:
-    """A dot for each value, up the y axis, with those of one bin side by side about `position`.
-
-    A bin holds at most `most` dots; past that, a dot stands for several values. A bin's dots lie
-    at the mean of its values. Values beyond `limits` count as lying on them.
-    """
-    scale = np.log10 if log else np.asarray
-    inside = np.clip(np.asarray(values, float), *limits)
-    inside = inside[~np.isnan(inside)]
-    low, high = scale(limits)
-    row = ((scale(inside) - low) / ((high - low) or 1) * bins).astype(int)
-    counts = np.bincount(row, minlength=1)
-    heights = np.bincount(row, inside, minlength=1) / np.maximum(counts, 1)
-    dots = np.ceil(counts / max(counts.max() / most, 1)).astype(int)
-    offset = np.arange(dots.sum()) - np.repeat(dots.cumsum() - (dots + 1) / 2, dots)
-    return points(position + offset * 0.8 / max(dots.max(), 10), np.repeat(heights, dots))
-
-
 @dataclass(frozen=True)
 class Series:
     """Shapes that share a look and a line of the legend. Without a name there is no such line."""

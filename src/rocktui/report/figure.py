@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 
 from rocktui import __version__
 from rocktui.engine.arrays import Floats
+from rocktui.engine.errors import InputError
 from rocktui.report.chart import COLOURS, Chart, Series
 from rocktui.report.geometry import Scale, scales, thinned, within
 from rocktui.report.text import safe, shorten
@@ -21,7 +22,7 @@ from rocktui.report.text import safe, shorten
 _DPI = 600
 _GRID = 2400
 _MARKED = 60
-"""More points than this are drawn as small dots."""
+"""More points than this beside a line are drawn as small dots."""
 _LISTED = 24
 _FONTS = ["Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"]
 _FONTS += ["Noto Sans CJK JP", "Microsoft YaHei", "Hiragino Sans", "Arial Unicode MS"]
@@ -55,16 +56,26 @@ def render(chart: Chart, format: str) -> bytes:
     with _settings, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE | {"font.family": fonts})
-        if format == "svg":  # The viewer's fonts draw the text.
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-        _figure(chart).savefig(file, format=format, dpi=_DPI, bbox_inches="tight", **extra)
+        # In SVG the viewer's fonts draw the text. Elsewhere a missing letter would be a box.
+        warnings.filterwarnings("ignore" if format == "svg" else "error", "Glyph .* missing")
+        try:
+            _figure(chart).savefig(file, format=format, dpi=_DPI, bbox_inches="tight", **extra)
+        except UserWarning as warning:
+            raise InputError(
+                f"The figure's text cannot be set: {warning}",
+                "Save it as .svg, or install a font that has the character, such as Noto Sans CJK.",
+            ) from None
     return file.getvalue()
 
 
 def _figure(chart: Chart) -> Figure:
     """Everything is drawn in fractions of the axes, so every scale is drawn as in a terminal."""
     x, y = scales(chart)
-    tall = min(0.28 * len(chart.y.ticks) + 0.4, 30) if chart.y.ticks else 2.9
+    spots = max(
+        (s.x.size for each in chart.series for s in each.shapes if s.kind == "points"), default=0
+    )
+    rows = len(chart.y.ticks)
+    tall = min((0.28 if spots <= rows else 1.1) * rows + 0.4, 30) if rows else 2.9
     wide = min(max(4.2, 0.5 * len(chart.x.ticks)), 20)
     figure = Figure(figsize=(3.3, 3.3) if chart.square else (wide, tall))
     axes = figure.add_axes((0, 0, 1, 1))
@@ -95,10 +106,11 @@ def _figure(chart: Chart) -> Figure:
     for at in y.fraction(chart.y_guides):
         axes.axhline(at, **guide)
     visible, inked, entries = list(chart.visible()), [np.empty((0, 2))], []
+    size = 4 if spots <= max(30, rows) else 3 if spots <= 150 else 1.8
     for place, (series, marker) in enumerate(visible):
         marked = chart.points and len(visible) > 1 and series.name
         share = (place + 1) / (len(visible) + 1) if marked else None
-        handle = _draw(axes, series, marker[2], (x, y), share, inked)
+        handle = _draw(axes, series, marker[2], (x, y), share, size, inked)
         if series.name and chart.legend:
             note = f" ({chart.notes} {series.note})".replace("( ", "(") if series.note else ""
             entries.append((handle, shorten(safe(series.name), 48) + safe(note)))
@@ -128,12 +140,13 @@ def _draw(
     marker: str,
     both: tuple[Scale, Scale],
     share: float | None,
+    size: float,
     inked: list[Floats],
 ) -> Line2D:
     """Draw a series, add to `inked` where it runs, and give its sample for the legend.
 
     Without points of its own, a line takes open markers `share` of the way through each third of
-    it, to tell it from the others in black and white.
+    it, to tell it from the others in black and white. Points without a line take `size`.
     """
     colour = COLOURS[series.colour][0]
     stroke: dict[str, Any] = {"color": colour, "linewidth": 1.3, "linestyle": series.line}
@@ -144,8 +157,10 @@ def _draw(
         path = thinned(shape, *both, _GRID, _GRID)
         if shape.kind == "points":
             path = within(path)
-            few = len(path) <= max(_MARKED, len(both[1].axis.ticks))
-            dot = {"color": colour, "marker": ".", "markersize": 2.5, "markeredgewidth": 0}
+            alone = all(each.kind != "line" for each in series.shapes)
+            few = alone or len(path) <= _MARKED
+            mark["markersize"] = size if alone and len(path) > 1 else 4
+            dot = {"color": colour, "marker": ".", "markersize": 3.5, "markeredgewidth": 0}
             axes.plot(*path.T, linestyle="none", zorder=3, **(mark if few else dot))
             sample |= mark if few else {}
         elif shape.kind == "band":
@@ -171,7 +186,7 @@ def _legend(axes: Axes, entries: list[tuple[Line2D, str]], inked: Floats) -> Non
     if len(entries) > _LISTED:
         more = f"and {len(entries) - _LISTED + 1} more"
         entries = [*entries[: _LISTED - 1], (Line2D([], [], linestyle="none"), more)]
-    corners = ["lower right", "upper right", "upper left", "lower left"]
+    corners = ["lower right", "upper right", "upper left", "lower left", "center right"]
     places: list[dict[str, Any]] = [{"loc": corner} for corner in corners]
     for place in [*places, {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}]:
         handles = [handle for handle, _ in entries]

@@ -14,12 +14,13 @@ from rocktui.report.charts import charts_of
 from rocktui.report.figure import render
 from rocktui.report.machine import delimited
 from rocktui.report.options import Drawing
-from rocktui.report.tables import view_of
-from rocktui.report.text import safe
+from rocktui.report.tables import panels, view_of
+from rocktui.report.text import safe, width
 
 SHOWN_ROWS = 1_000
 EMBEDDED_ROWS = 100_000
 _OPEN_ROWS = 40
+_PAGE_WIDTH = 125
 _DETAILS = 12
 """The most figures of single readers or further indices; each takes a tenth of a second."""
 
@@ -28,9 +29,13 @@ def _table(result: Result, name: str, table: Table) -> dict[str, Any]:
     shown = view_of(result, name, table)
     stride = max(-(-table.size // SHOWN_ROWS), 1)
     whole = table.size <= EMBEDDED_ROWS
+    rows = shown.rows(slice(None, None, stride))
+    headings = [column.heading for column in shown.columns]
+    widths = [max(map(width, cells)) + 1 for cells in zip(headings, *rows, strict=True)]
     return {
         "view": shown,
-        "rows": shown.rows(slice(None, None, stride)),
+        "rows": rows,
+        "panels": list(panels(shown.columns, widths, _PAGE_WIDTH)),
         "stride": stride,
         "folded": table.size > _OPEN_ROWS or name in contents.BULKY,
         "csv": whole and b64encode(b"".join(delimited({name: table}, ","))).decode(),

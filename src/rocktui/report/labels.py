@@ -81,5 +81,5 @@ def index_title(index: str) -> str:
     """An index in words, followed by its spelling where that holds its arguments."""
     name, _, arguments = index.partition(":")
     if name not in INDICES:
-        return index
+        return heading(index.replace("-", "_")) if not arguments else index
     return f"{INDICES[name].title} ({index})" if arguments else INDICES[name].title

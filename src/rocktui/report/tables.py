@@ -208,7 +208,7 @@ def by_index(table: Table) -> list[Table]:
     return [table.where(index=index) for index in indices] if len(indices) > 1 else [table]
 
 
-def _panels(columns: tuple[Column, ...], widths: list[int], room: int) -> Iterator[list[int]]:
+def panels(columns: tuple[Column, ...], widths: list[int], room: int) -> Iterator[list[int]]:
     """The columns of each part of a table too wide for one; every part repeats the keys."""
     keys = [i for i, column in enumerate(columns) if column.key]
     groups: list[list[int]] = []
@@ -245,7 +245,7 @@ def lines(shown: View, width: int = 80, which: Any = slice(None)) -> Iterator[st
         widths[widest] -= 1
     room = max(width - sum(widths[i] + 2 for i in keys), 12)
     widths = [w if c.key or c.right else min(w, room) for w, c in zip(widths, columns, strict=True)]
-    for count, panel in enumerate(_panels(columns, widths, width)):
+    for count, panel in enumerate(panels(columns, widths, width)):
         if count:
             yield ""
         for row in range(len(texts[0])):

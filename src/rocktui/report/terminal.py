@@ -6,7 +6,7 @@ which would abort the process. The strokes are cached, so that moving a cursor r
 
 import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,65 +15,12 @@ from rich.text import Text
 
 from rocktui.engine.arrays import Array, Floats
 from rocktui.report import text
-from rocktui.report.chart import COLOURS, Chart, Cursor, Series
+from rocktui.report.cells import BOLD, DIM, Canvas, as_rich, blank, in_dots, style_of
+from rocktui.report.chart import Chart, Cursor, Series
 from rocktui.report.geometry import Scale, clipped, scales, thinned, within
 
-_STYLES = ["", "dim", "bold"] + [
-    dim + colour for pair in COLOURS.values() for colour in pair for dim in ("", "dim ")
-]
-_DIM, _BOLD = 1, 2
 _DASHES = {"dashed": (4, 8), "dotted": (0, 4), "faint": (0, 3)}  # Dots inked, of every so many.
 _RUN = re.compile(r"(?:\x1b\[38;5;(\d+)m)?([^\x1b]+)")
-
-
-def _letter(dots: int) -> str:
-    """The ASCII character that looks most like a braille pattern."""
-    places = [(0, 3), (0, 2), (0, 1), (1, 3), (1, 2), (1, 1), (0, 0), (1, 0)]
-    xs, ys = zip(*(place for bit, place in enumerate(places) if dots >> bit & 1), strict=True)
-    if max(ys) - min(ys) < 2:
-        return ("_--'" if len(xs) > 1 else "...'")[min(ys)]
-    slope = len(xs) * sum(x * y for x, y in zip(xs, ys, strict=True)) - sum(xs) * sum(ys)
-    return "|" if slope == 0 else "/" if slope > 0 else "\\"
-
-
-_ASCII = {0x2800 + dots: _letter(dots) for dots in range(1, 256)} | str.maketrans(
-    "│─┤┬└┼┃━╋┄┊·", "|-++++|=X-:."
-)
-
-
-class _Canvas(NamedTuple):
-    """A character and an index into `_STYLES` for each cell."""
-
-    cells: Array
-    styles: Array
-
-    def place(self, path: Floats) -> tuple[Array, Array]:
-        """The rows and columns of points given as fractions."""
-        height, width = self.cells.shape
-        column, row = (_dots(path, width, height) // (2, 4)).astype(int).T
-        return height - 1 - row, column
-
-    def put(self, where: Any, cell: str, style: int) -> None:
-        self.cells[where], self.styles[where] = cell, style
-
-    def write(self, row: int, column: int, words: str, style: int = 0) -> None:
-        """Words take one cell whole and leave the rest of their width empty, wide or not."""
-        if size := text.width(words):
-            self.put(np.s_[row, column : column + size], "", style)
-            self.cells[row, column] = words
-
-
-def _blank(width: int, height: int) -> _Canvas:
-    return _Canvas(np.full((height, width), " ", object), np.zeros((height, width), int))
-
-
-def _dots(path: Floats, width: int, height: int) -> Floats:
-    size = np.array([2 * width, 4 * height])
-    return np.minimum(np.floor(path * size + 1e-6), size - 1)
-
-
-def _style(series: Series, dark: bool) -> int:
-    return _STYLES.index(COLOURS[series.colour][dark])
 
 
 def _along(pieces: Floats, distances: Floats) -> Floats:
@@ -101,7 +48,7 @@ def _dashed(pieces: Floats, pattern: str) -> Floats:
     return dashes.round()
 
 
-def _plot(strokes: list[tuple[Floats, int]], width: int, height: int) -> _Canvas:
+def _plot(strokes: list[tuple[Floats, int]], width: int, height: int) -> Canvas:
     """Draw segments, given in dots, with their styles; later ones lie on top."""
     figure = type(plotext.figure)(parent=type(plotext.terminal)().limit(False, False))
     figure.plot_size(width, height).theme("colorless").axes(False)
@@ -110,7 +57,10 @@ def _plot(strokes: list[tuple[Floats, int]], width: int, height: int) -> _Canvas
     for pieces, style in strokes:
         if not len(pieces):
             continue
-        pieces = pieces[np.sort(np.unique(pieces.reshape(-1, 4), axis=0, return_index=True)[1])]
+        # plotext takes 40 µs a point, so of a dense cloud of dots one a cell must do.
+        cloud = len(pieces) > 600 and (pieces[:, 0] == pieces[:, 1]).all()
+        places = (pieces // (2, 4) if cloud else pieces).reshape(-1, 4) @ 4096.0 ** np.arange(4)
+        pieces = pieces[np.sort(np.unique(places, return_index=True)[1])]
         starts = np.r_[True, (pieces[1:, 0] != pieces[:-1, 1]).any(1)]
         used = np.column_stack([starts, (pieces[:, 0] != pieces[:, 1]).any(1)])
         marker = plotext.marker("braille", plotext.pixel(foreground=style + 16))
@@ -118,7 +68,7 @@ def _plot(strokes: list[tuple[Floats, int]], width: int, height: int) -> _Canvas
         for index in np.flatnonzero(np.nonzero(used)[1]).tolist():
             signal.line(index)
         figure.draw(signal)
-    canvas = _blank(width, height)
+    canvas = blank(width, height)
     for row, line in enumerate(figure.build().string().replace("\x1b[0m", "\x1b").splitlines()):
         column = 0
         for code, run in _RUN.findall(line):
@@ -129,16 +79,16 @@ def _plot(strokes: list[tuple[Floats, int]], width: int, height: int) -> _Canvas
 
 
 @lru_cache(maxsize=4)
-def _strokes(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> _Canvas:
+def _strokes(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> Canvas:
     x, y = _scales(chart)
     visible = list(chart.visible())
     under, over, marks = [], [], []
     if chart.diagonal:
         ends = np.sort(np.r_[x.limits, y.limits])[1:3]
         path = np.column_stack([x.fraction(ends), y.fraction(ends)])
-        under.append((_dashed(_dots(clipped(path), width, height), "dotted"), _DIM))
+        under.append((_dashed(in_dots(clipped(path), width, height), "dotted"), DIM))
     for place, (series, marker) in enumerate(visible):
-        style, marked, longest = _style(series, dark), False, np.empty((0, 2, 2))
+        style, marked, longest = style_of(series, dark), False, np.empty((0, 2, 2))
         for shape in series.shapes:
             if shape.kind == "points":
                 spots = within(thinned(shape, x, y, 2 * width, 4 * height))
@@ -146,9 +96,9 @@ def _strokes(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> 
                     marks.append((spots, marker[ascii], style))
                     marked = True
                 else:
-                    over.append((_dots(spots, width, height)[:, None].repeat(2, 1), style))
+                    over.append((in_dots(spots, width, height)[:, None].repeat(2, 1), style))
                 continue
-            pieces = _dots(clipped(thinned(shape, x, y, width, 2 * height)), width, height)
+            pieces = in_dots(clipped(thinned(shape, x, y, width, 2 * height)), width, height)
             if shape.kind in ("band", "faint"):
                 under.append((_dashed(pieces, "faint"), style + 1))
             else:
@@ -174,7 +124,7 @@ class _Layout(NamedTuple):
 
     left: int
     top: int
-    canvas: _Canvas
+    canvas: Canvas
     y_ticks: list[tuple[float, str]]
     legend: tuple[int, int, int, int] = (0, 0, 0, 0)
 
@@ -214,7 +164,7 @@ def _layout(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> _
     notes = max(text.width(text.safe(series.note)) for series, _ in entries)
     names = max(text.width(text.safe(series.name)) for series, _ in entries)
     wanted, count = min(names, 40) + 2 + notes + 2 * bool(notes), len(entries)
-    inked = layout.canvas.styles > _DIM
+    inked = layout.canvas.styles > DIM
     if count < rows and wanted < columns:
         for row in (rows - count, 0):
             for column in (columns - wanted, 1):
@@ -234,25 +184,25 @@ def _layout(chart: Chart, width: int, height: int, dark: bool, ascii: bool) -> _
     return shorter._replace(legend=(below, shorter.left, lines, width - shorter.left))
 
 
+def _fitted(ascii: bool, words: str, most: int) -> str:
+    words = text.safe(words)
+    return text.shorten(text.plain(words), most, "~") if ascii else text.shorten(words, most)
+
+
 def draw(chart: Chart, width: int, height: int, *, dark: bool = True, ascii: bool = False) -> Text:
     """The chart in at most `width` by `height` cells; a square one may use fewer.
 
     `dark` says what the background is. `ascii` is for terminals whose font lacks braille.
     """
-    ellipsis = "~" if ascii else "…"
-
-    def fitted(words: str, most: int) -> str:
-        words = text.safe(words)
-        return text.shorten(text.plain(words) if ascii else words, most, ellipsis)
-
+    fitted = partial(_fitted, ascii)
     layout = _layout(chart, width, height, dark, ascii)
     if layout is None:
         return Text(fitted("No room for the chart", width if height > 0 else 0), "dim", end="")
     x, y = _scales(replace(chart, title="", cursor=None, grid=False))
     left, top, canvas, y_ticks, legend = layout
     rows, columns = canvas.cells.shape
-    page = _blank(width, height)
-    inner = _Canvas(*(part[top : top + rows, left : left + columns] for part in page))
+    page = blank(width, height)
+    inner = Canvas(*(part[top : top + rows, left : left + columns] for part in page))
     x_ticks = x.ticks(min(columns // 5 + 1, 6 if columns < 80 else 11))
     if not x.axis.ticks and x_ticks:
         room = max(len(label) for _, label in x_ticks) + 2
@@ -266,82 +216,79 @@ def draw(chart: Chart, width: int, height: int, *, dark: bool = True, ascii: boo
 
     tick_columns, tick_rows = column_of([t for t, _ in x_ticks]), row_of([t for t, _ in y_ticks])
     if chart.grid:
-        inner.put(np.s_[tick_rows, ::2], "·", _DIM)
-        inner.put(np.s_[:, tick_columns], "·", _DIM)
-    inner.put(np.s_[row_of(y.fraction(chart.y_guides)), :], "┄", _DIM)
-    inner.put(np.s_[:, column_of(x.fraction(chart.x_guides))], "┊", _DIM)
+        inner.put(np.s_[tick_rows, ::2], "·", DIM)
+        inner.put(np.s_[:, tick_columns], "·", DIM)
+    inner.put(np.s_[row_of(y.fraction(chart.y_guides)), :], "┄", DIM)
+    inner.put(np.s_[:, column_of(x.fraction(chart.x_guides))], "┊", DIM)
     inked = canvas.cells != " "
     inner.cells[inked], inner.styles[inked] = canvas.cells[inked], canvas.styles[inked]
     if chart.cursor:
         _draw_cursor(inner, chart.cursor, x, y)
 
     base = top + rows
-    page.put(np.s_[top:base, left - 1], "│", _DIM)
-    page.put(np.s_[base, left : left + columns], "─", _DIM)
-    page.put(np.s_[base, left - 1], "└", _DIM)
+    page.put(np.s_[top:base, left - 1], "│", DIM)
+    page.put(np.s_[base, left : left + columns], "─", DIM)
+    page.put(np.s_[base, left - 1], "└", DIM)
     for row, (_, label) in dict(zip(tick_rows.tolist(), y_ticks, strict=True)).items():
         # Of "name: class", it is the name that is cut.
         name, colon, tail = label.rpartition(": ")
         tail = fitted(colon + tail, left - 1)
         label = fitted(name, left - 1 - text.width(tail)) + tail
         page.write(top + row, 0, text.pad(label, left - 1, right=True))
-        page.put((top + row, left - 1), "┤", _DIM)
+        page.put((top + row, left - 1), "┤", DIM)
     free, room = 0, max(columns // max(len(x_ticks), 1) - 1, 3) if x.axis.ticks else width
     for column, (_, label) in sorted(zip((tick_columns + left).tolist(), x_ticks, strict=True)):
         size = text.width(label := fitted(label, room))
         if (start := min(max(column - size // 2, 0), width - size)) >= free:
-            page.put((base, column), "┬", _DIM)
+            page.put((base, column), "┬", DIM)
             page.write(base + 1, start, label)
             free = start + size + 1
-    for row, words, style in [(0, chart.title, _BOLD), (base + 2, chart.x.label, 0)]:
+    for row, words, style in [(0, chart.title, BOLD), (base + 2, chart.x.label, 0)]:
         if size := text.width(words := fitted(words, width)):
             page.write(row, min(max(left + (columns - size) // 2, 0), width - size), words, style)
     page.write(top - 1, 0, fitted(chart.y.label, width))
 
-    entries = _legend(chart)
-    row, column, lines, room = legend
-    if lines:
-        names = max(text.width(fitted(series.name, 8)) for series, _ in entries)
-        most = room - 4 - max(min(names, room - 10), 1)  # Names give way before notes do.
-        notes = max(text.width(fitted(series.note, most)) for series, _ in entries)
-        notes += 2 * bool(notes)
-        names = max(text.width(fitted(s.name, min(room - notes - 2, 40))) for s, _ in entries)
-        size = names + notes + 2
-        slots = lines * max((room + 2) // (size + 2), 1)
-        for slot, (series, marker) in enumerate(entries[:slots]):
-            down, along = row + slot % lines, column + slot // lines * (size + 2)
-            if slot == slots - 1 and len(entries) > slots:
-                page.write(down, along, fitted(f"and {len(entries) - slot} more", size), _DIM)
-                continue
-            note = text.pad(fitted(series.note, most), notes, right=True)
-            page.write(down, along, marker[ascii] + " ", _style(series, dark))
-            page.write(down, along + 2, text.pad(fitted(series.name, names), names) + note)
-    return _text(page, ascii)
+    _draw_legend(page, _legend(chart), legend, dark, ascii)
+    return as_rich(page, ascii)
 
 
-def _draw_cursor(canvas: _Canvas, cursor: Cursor, x: Scale, y: Scale) -> None:
+def _draw_legend(
+    page: Canvas,
+    entries: list[tuple[Series, str]],
+    place: tuple[int, int, int, int],
+    dark: bool,
+    ascii: bool,
+) -> None:
+    row, column, lines, room = place
+    if not lines:
+        return
+    fitted = partial(_fitted, ascii)
+    names = max(text.width(fitted(series.name, 8)) for series, _ in entries)
+    most = room - 4 - max(min(names, room - 10), 1)  # Names give way before notes do.
+    notes = max(text.width(fitted(series.note, most)) for series, _ in entries)
+    notes += 2 * bool(notes)
+    names = max(text.width(fitted(s.name, min(room - notes - 2, 40))) for s, _ in entries)
+    size = names + notes + 2
+    slots = lines * max((room + 2) // (size + 2), 1)
+    for slot, (series, marker) in enumerate(entries[:slots]):
+        down, along = row + slot % lines, column + slot // lines * (size + 2)
+        if slot == slots - 1 and len(entries) > slots:
+            page.write(down, along, fitted(f"and {len(entries) - slot} more", size), DIM)
+            continue
+        note = text.pad(fitted(series.note, most), notes, right=True)
+        page.write(down, along, marker[ascii] + " ", style_of(series, dark))
+        page.write(down, along + 2, text.pad(fitted(series.name, names), names) + note)
+
+
+def _draw_cursor(canvas: Canvas, cursor: Cursor, x: Scale, y: Scale) -> None:
     ends = [cursor.lower, cursor.upper]
     across, up = ([cursor.x] * 2, ends) if cursor.vertical else (ends, [cursor.y] * 2)
     for piece in clipped(np.column_stack([x.fraction(across), y.fraction(up)]).clip(-1, 2)):
         rows, columns = canvas.place(piece)
         bar = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-        canvas.put(bar, "┃" if cursor.vertical else "━", _BOLD)
+        canvas.put(bar, "┃" if cursor.vertical else "━", BOLD)
     spot = np.column_stack([x.fraction([cursor.x]), y.fraction([cursor.y])])
-    canvas.put(canvas.place(within(spot)), "╋", _BOLD)
-
-
-def _text(page: _Canvas, ascii: bool) -> Text:
-    """Rows of equal width, cut to the part of the page that is used."""
-    rows, columns = np.nonzero(page.cells != " ")
-    used = np.s_[: rows.max() + 1, : columns.max() + 1]
-    result = Text(no_wrap=True, overflow="crop", end="")
-    for row, (cells, styles) in enumerate(zip(page.cells[used], page.styles[used], strict=True)):
-        result.append("\n" if row else "")
-        starts = [0, *(np.flatnonzero(np.diff(styles)) + 1).tolist()]
-        for start, stop in zip(starts, [*starts[1:], None], strict=True):
-            run = "".join(cells[start:stop])
-            result.append(run.translate(_ASCII) if ascii else run, _STYLES[styles[start]] or None)
-    return result
+    canvas.put(canvas.place(within(spot)), "╋", BOLD)
 
 
 def locate(

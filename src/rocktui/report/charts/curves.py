@@ -10,6 +10,7 @@ import numpy as np
 from rocktui.engine.curve import Curve
 from rocktui.engine.result import Result
 from rocktui.report.chart import Axis, Chart, Series, Shape, band, line, points, segments
+from rocktui.report.geometry import scales, thinned
 
 _FPF, _TPF = "False positive fraction", "True positive fraction"
 _AXES = {
@@ -105,10 +106,15 @@ def panel_chart(curves: Sequence[Curve], averages: Sequence[Curve]) -> Chart:
         bare = tuple(replace(series, shapes=series.shapes[:1]) for series in chart.series)
         return replace(chart, series=bare, title=title)
 
+    x, y = scales(chart)
+
     def with_readers(series: Series, mean: Curve) -> Series:
         own = [c for c in curves if (c.treatment, c.part) == (mean.treatment, mean.part)]
-        faint = (replace(_remembered(curve, "line")[0], kind="faint") for curve in own)
-        return replace(series, shapes=(*faint, *series.shapes))
+        # One shape for all, thinned once, is much quicker to draw than fifty.
+        paths = [thinned(_remembered(curve, "line")[0], x, y, 600, 600) for curve in own]
+        across, up = np.concatenate([np.r_[path, [[np.nan] * 2]] for path in paths]).T
+        faint = line(x.value(across), y.value(up), faint=True)
+        return replace(series, shapes=(faint, *series.shapes))
 
     series = tuple(map(with_readers, chart.series, averages))
     return replace(chart, series=series, title=f"{title} and their mean")
