@@ -12,17 +12,18 @@ import numpy as np
 
 from rocktui.engine.errors import InputError
 from rocktui.engine.frames import headings, numerals
-from rocktui.engine.frames.column import Column
+from rocktui.engine.frames.column import EXACT, Column
 from rocktui.engine.frames.limits import check_table
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import SEPARATORS, Reading
-from rocktui.formats.grid import Block, block_of, sheet_of
+from rocktui.formats.grid import Block, sheet_of, squared
 from rocktui.formats.header import SAMPLE, Header, find_header
 from rocktui.formats.source import lines_of
 
-BLOCK = 20_000
-"""Lines. A shorter file keeps every cell as it was spelled."""
+BLOCK = 2**19
+"""Characters. A shorter file keeps every cell as it was spelled."""
 MAX_LINE = 2**20
+_TYPES: dict[str | None, type] = {"": np.int64, ".": np.float64}
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,14}")
 
 
@@ -44,22 +45,29 @@ def read_delimited(text: bytes, reading: Reading) -> Sheet:
 def read_body(text: bytes, header: Header, separator: str, sample: Sequence[list[str]]) -> Sheet:
     """The lines below the header. `sample` holds the first few, split."""
     width, done = len(header.names), header.end
-    stream = islice(lines_of(text), done, None)
-    types = [
-        (str(j), _storage(name, [row[j] for row in sample if j < len(row)], separator))
+    stream = lines_of(text)
+    for _ in range(done):
+        stream.readline()
+    marks = [
+        _stored_mark(name, [row[j] for row in sample if j < len(row)], separator)
         for j, name in enumerate(header.names)
     ]
     blocks: list[Block] = []
-    while (lines := list(islice(stream, BLOCK))) or not blocks:
+    while (piece := stream.read(BLOCK) + stream.readline()) or not blocks:
+        lines = piece.removesuffix("\n").split("\n")
         check_table(done + len(lines), width)
-        large = blocks or len(lines) == BLOCK
-        block = _regular(lines, done, separator, types) if large else None
-        if block is None:
-            rows, numbers, count = _split(chain(lines, stream), separator, done, len(lines))
-            block = block_of(rows, numbers, width, "line")
+        # The first block keeps its words, if it is all there is or must show a decimal comma.
+        spelled = not blocks and (len(piece) < BLOCK or "," in marks)
+        columns = None if spelled else _regular(lines, separator, marks)
+        if columns is None:
+            ended = (line + "\n" for line in lines)
+            rows, numbers, count = _split(chain(ended, stream), separator, done, len(lines))
+            cells, short = squared(rows, numbers, width, "line")
+            kept = zip(cells, [None] * width if spelled else marks, strict=True)
+            blocks.append(Block([_column(*each) for each in kept], np.array(numbers, int), short))
         else:
             count = len(lines)
-        blocks.append(block)
+            blocks.append(Block(columns, np.arange(done + 1, done + 1 + count), {}))
         done += count
     return replace(sheet_of(header, blocks, "line"), usual_mark="." * (separator == ","))
 
@@ -141,41 +149,42 @@ def _with_row_names(header: Header, body: list[list[str]]) -> Header:
     return header
 
 
-def _storage(name: str, cells: list[str], separator: str) -> type:
-    """How to keep a large file's column: as numbers only where that loses nothing."""
+def _stored_mark(name: str, cells: list[str], separator: str) -> str | None:
+    """A large file's column is kept as numbers only where that loses nothing.
+
+    This is then their decimal mark, or "" for whole numbers. None keeps the column as words.
+    """
     cells = [cell for cell in cells if cell.lower() not in numerals.MISSING]
     if all(map(_WHOLE.fullmatch, cells)):
-        return np.int64
-    pointed = numerals.proven(cells) == "." or separator == ","
-    plain = pointed and all("." in numerals.marks_of(cell) for cell in cells)
-    measured = any("." in cell for cell in cells) and not headings.is_identifier(name)
-    return np.float64 if plain and measured else object
+        return ""
+    mark = numerals.proven(cells) or "." * (separator == ",")
+    measured = mark and any(mark in cell for cell in cells) and not headings.is_name(name)
+    return mark if measured and numerals.plain_values(cells, mark) is not None else None
 
 
-def _regular(
-    lines: list[str], done: int, separator: str, types: list[tuple[str, type]]
-) -> Block | None:
-    """The block through NumPy's faster parser, if every line is one row of the expected types."""
-    if lines[0].isspace() or lines[-1].count('"') % 2:
+def _column(cells: list[str], mark: str | None) -> Column:
+    numbers = None if mark is None else numerals.plain_values(cells, mark)
+    if numbers is None or (not mark and (np.abs(numbers) >= EXACT).any()):
+        return Column.of_words("", cells)
+    return Column.of_numbers("", numbers)
+
+
+def _regular(lines: list[str], separator: str, marks: list[str | None]) -> list[Column] | None:
+    """The columns through NumPy's faster parser, if every line is one full row."""
+    if not lines[0].strip() or lines[-1].count('"') % 2:
         return None
-    try:
-        table = np.loadtxt(
-            lines,
-            types,
-            comments=None,
-            delimiter=separator.strip(" ") or None,
-            quotechar='"',
-            ndmin=1,
-        )
-    except ValueError:
-        return None
-    columns = [
-        Column.of_words("", table[name].tolist())
-        if kind is object
-        else Column.of_numbers("", table[name])
-        for name, kind in types
-    ]
-    # NumPy does not unquote a cell that starts with a space.
-    if len(table) != len(lines) or any(np.strings.startswith(c.words, '"').any() for c in columns):
-        return None
-    return Block(columns, np.arange(done + 1, done + 1 + len(lines), dtype=np.int32), {})
+    for kinds in [[_TYPES.get(mark, object) for mark in marks], [object] * len(marks)]:
+        fields = [(str(j), kind) for j, kind in enumerate(kinds)]
+        try:
+            table = np.loadtxt(lines, fields, None, separator.strip(" ") or None, quotechar='"')
+        except ValueError:
+            continue
+        if table.shape != (len(lines),):
+            return None
+        columns = [
+            _column(table[j].tolist(), mark) if kind is object else Column.of_numbers("", table[j])
+            for (j, kind), mark in zip(fields, marks, strict=True)
+        ]
+        # NumPy does not unquote a cell that starts with a space.
+        return None if any(word[:1] == '"' for c in columns for word in c.words) else columns
+    return None

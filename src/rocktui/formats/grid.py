@@ -1,7 +1,7 @@
 """Rows of cells, from text or a workbook, gathered into a sheet."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -30,13 +30,10 @@ class Block(NamedTuple):
     """For each length that a short line has, the first such line."""
 
 
-def block_of(
-    rows: list[list[Any]],
-    lines: Sequence[int],
-    width: int,
-    unit: str,
-    make: Callable[[str, Any], Column] = Column.of_words,
-) -> Block:
+def squared(
+    rows: list[list[Any]], lines: Sequence[int], width: int, unit: str
+) -> tuple[list[list[Any]], dict[int, int]]:
+    """The cells by column, short rows being filled out, and `Block.short`."""
     short: dict[int, int] = {}
     for i in np.flatnonzero(np.fromiter(map(len, rows), int, len(rows)) != width).tolist():
         row = rows[i]
@@ -51,8 +48,7 @@ def block_of(
         if len(row) < width and any(str(cell).strip() for cell in row):
             short.setdefault(len(row), lines[i])
         rows[i] = row[:width] + [""] * (width - len(row))
-    columns = [make("", [row[j] for row in rows]) for j in range(width)]
-    return Block(columns, np.array(lines, np.int32), short)
+    return [[row[j] for row in rows] for j in range(width)], short
 
 
 def sheet_of(header: Header, blocks: list[Block], unit: str) -> Sheet:
@@ -66,7 +62,7 @@ def sheet_of(header: Header, blocks: list[Block], unit: str) -> Sheet:
         notes.append(Note("duplicate-names", "Columns that share a name are numbered: (2), (3)."))
     sheet = Sheet(
         [c for c in columns if c.name not in unnamed or not c.blank.all()] or columns,
-        np.concatenate([block.lines for block in blocks]),
+        np.concatenate([block.lines for block in blocks], dtype=np.int32),
         unit,
         header.title,
         frozenset(unnamed),

@@ -67,8 +67,8 @@ class _Survey:
             return bool(words & self.numeric) if self.has_class(row) else True
         # Names such as 1, 2 or 3T: some other cell must then be out of place in its column.
         decimals = any(re.fullmatch(r"-?\d*[.,]\d+", row[j]) for j in filled)
-        odd = words & self.numeric or (words & self.classes.keys() and not decimals)
-        return bool(odd) and not self.has_class(row)
+        odd = words & (self.numeric | self.classes.keys())
+        return bool(odd) and not decimals and not self.has_class(row)
 
 
 def find_header(
@@ -116,9 +116,10 @@ def _best(rows: Sequence[Sequence[str]], survey: _Survey) -> int | None:
     for i, row in enumerate(rows):
         if survey.could_head(row):
             mine = len(set(row) - {""}), sum(map(headings.is_known, row))
-            if best is None or (
-                mine >= merit and not survey.has_class(row) and not _is_units(row, survey, 0.5)
-            ):
+            # Data with a typo, or a row of units, must not displace the header above it.
+            doubtful = any(map(numerals.is_number, row)) or survey.has_class(row)
+            doubtful = (doubtful and mine[1] <= merit[1]) or _is_units(row, survey, 0.5)
+            if best is None or (mine >= merit and not doubtful):
                 best, merit = i, mine
             continue
         # An export's details, such as N,54, may look like a row of data or two.
@@ -138,7 +139,9 @@ def _is_title(row: Sequence[str], survey: _Survey) -> bool:
 
 def _is_units(row: Sequence[str], survey: _Survey, signed: float = 0) -> bool:
     """Only units, where numbers belong. At least the share `signed` has a bracket, / or %."""
-    filled = {j: cell for j, cell in enumerate(row) if cell and cell not in ("-", "--")}
+    if all(re.fullmatch(":?-*:?", cell) for cell in row) and set(row) - numerals.MISSING:
+        return not survey.has_class(row)  # A rule, or no units at all.
+    filled = {j: cell for j, cell in enumerate(row) if cell.strip("-")}
     units = [cell for cell in filled.values() if is_word(cell) and _UNIT.fullmatch(cell.lower())]
     return (
         bool(filled.keys() & survey.numeric)

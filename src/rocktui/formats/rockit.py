@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,10 @@ from rocktui.engine.arrays import Array, Floats
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings, numerals
 from rocktui.engine.frames.account import Draft
-from rocktui.engine.frames.column import TEXT, Column, tidy
+from rocktui.engine.frames.column import Column, strings, tidy
 from rocktui.engine.frames.layouts import prepared
 from rocktui.engine.frames.limits import check_study, check_table
 from rocktui.engine.frames.sheet import Sheet
-from rocktui.engine.frames.values import portable
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import Study
@@ -26,6 +26,7 @@ FORMATS = ("labroc", "rockit", "labmrmc")
 QUOTES = '"“”„'
 _NAME = re.compile(f"[{QUOTES}]+([^{QUOTES}]*)[{QUOTES}]+")
 _PLAIN_DIRECTIONS = {"l", "s", "large", "small"}
+_LONGEST = 2**17
 _HEAD = 8
 """The filled lines within which the directions must come."""
 
@@ -42,8 +43,8 @@ class _Head(NamedTuple):
 
 
 def _filled(text: bytes) -> list[Line]:
-    lines = lines_of(text[: 2**16].decode(errors="ignore").encode())
-    return [(n, line.strip()) for n, line in enumerate(lines, 1) if line.strip()][:_HEAD]
+    lines = enumerate(map(str.strip, lines_of(text)), 1)
+    return list(islice(((n, line[:_LONGEST]) for n, line in lines if line), _HEAD))
 
 
 def _is_directions(line: str) -> bool:
@@ -128,7 +129,7 @@ def _reader_name(line: str) -> str:
 def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
     reading.allow(["decimal", "missing_values"], f"a {format.upper()} file")
     head = _read_head(text, format)
-    lines = list(map(str.strip, lines_of(text)))
+    lines = list(map(str.strip, lines_of(text).read().removesuffix("\n").split("\n")))
     sections = _sections(lines, head, format)
     readers = list(sections)
     sizes = [len(rows) for rows in sections[head.reader]]
@@ -151,9 +152,11 @@ def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
     rows = np.concatenate([rows for both in sections.values() for rows in both])
     body = [lines[row] for row in rows.tolist()]
     notes: list[Note] = []
-    ratings = _ratings(body, rows + 1, head.treatments, reading, notes)
-    ratings = ratings.reshape(len(head.treatments), len(readers), -1)
-    cases = _descriptions(body, rows + 1, len(head.treatments), readers)
+    width = len(head.treatments)
+    plain = None if reading.decimal or reading.missing_values else _plain(body, width)
+    ratings, described = plain or (_ratings(body, rows + 1, head.treatments, reading, notes), True)
+    ratings = ratings.reshape(width, len(readers), -1)
+    cases = _descriptions(body, rows + 1, width, readers) if described else None
     study = Study(truth, ratings, tuple(head.treatments), tuple(readers), head.smaller, cases=cases)
     return Draft(study, len(rows), truth[np.nonzero(~study.read)[2]], notes, title=head.title)
 
@@ -202,16 +205,22 @@ def _repeats_head(two: list[str], lines: list[str], head: _Head) -> bool:
     return [line.split() for line in two] == [line.split() for line in above]
 
 
+def _plain(body: list[str], width: int) -> tuple[Floats, bool] | None:
+    """`_ratings` through NumPy's faster parser, if it can, and whether text may follow them."""
+    if "#" in (joined := "\n".join(body)):
+        body = joined.replace("#", "nan").split("\n")
+    with suppress(ValueError):
+        if len(body[0].split()) == width:
+            return np.loadtxt(body, comments=None, ndmin=2).T.copy(), False
+        return np.loadtxt(body, comments=None, usecols=range(width), ndmin=2).T.copy(), True
+    return None
+
+
 def _ratings(
     body: list[str], lines: Array, names: Sequence[str], reading: Reading, notes: list[Note]
 ) -> Floats:
     """(treatments, lines) from the first words of each line."""
     width = len(names)
-    joined = "\n".join(body)
-    if not (reading.decimal or reading.missing_values):
-        pointed = joined.replace("#", "nan").split("\n") if "#" in joined else body
-        with suppress(ValueError):
-            return np.loadtxt(pointed, comments=None, usecols=range(width), ndmin=2).T.copy()
     cells = []
     for line, number in zip(body, lines.tolist(), strict=True):
         if len(words := line.split(None, width)[:width]) < width:
@@ -256,7 +265,7 @@ def _descriptions(body: list[str], lines: Array, width: int, readers: list[str])
                 "List the cases in the same order for every reader.",
                 place=f"line {lines[start + case]}",
             )
-    return portable(np.array(first, TEXT)) if named else None
+    return strings(first) if named else None
 
 
 def _shifted(tails: list[str]) -> tuple[int, str] | None:

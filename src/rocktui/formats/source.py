@@ -12,7 +12,8 @@ from rocktui.engine.errors import InputError
 MAX_BYTES = 2**30
 """Of a file, and of what it unpacks to."""
 _PIECE = 2**24
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+"""In order of preference: nearly any bytes pass for the last."""
 _CONTROLS = dict.fromkeys([*range(9), *range(14, 26)])
 
 
@@ -32,8 +33,9 @@ def read_bytes(path: str) -> bytes:
                 raise InputError("Nothing is piped in.", "Pipe a file in, or name one.")
             return _drain(sys.stdin.buffer, "holds")
         with open(os.path.expanduser(path), "rb") as file:
-            check_size(os.fstat(file.fileno()).st_size)
-            return _drain(file, "holds")
+            check_size(size := os.fstat(file.fileno()).st_size)
+            # A pipe or a device has no size.
+            return file.read() if size else _drain(file, "holds")
     except IsADirectoryError:
         raise InputError("This is a directory.", "Name a file in it.") from None
     except InputError:
@@ -68,7 +70,8 @@ def as_utf8(data: bytes) -> bytes:
     from charset_normalizer import from_bytes
 
     # A table is not prose, so no amount of punctuation counts against an encoding.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9)
+    match = min(matches, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
     text = str(match or "").lstrip("\ufeff").rstrip("\x1a\0")
     start = text[:4096]
     if not text or len(start.translate(_CONTROLS)) < 0.98 * len(start):

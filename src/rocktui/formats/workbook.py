@@ -10,6 +10,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import numerals
 from rocktui.engine.frames.column import Column
@@ -18,7 +20,7 @@ from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import positions
-from rocktui.formats.grid import block_of, sheet_of
+from rocktui.formats.grid import Block, sheet_of, squared
 from rocktui.formats.header import SAMPLE, find_header
 from rocktui.formats.source import check_size
 
@@ -89,7 +91,8 @@ class Workbook:
         header = find_header(list(sample.values()), list(sample), "row", header_row)
         unit = f"sheet {name!r}, row"
         lines = range(header.end + 1, len(rows) + 1)
-        block = block_of(rows[header.end :], lines, len(header.names), unit, Column.of)
+        cells, short = squared(rows[header.end :], lines, len(header.names), unit)
+        block = Block([Column.of("", column) for column in cells], np.array(lines, int), short)
         return sheet_of(header, [block], unit)
 
     def table(self, reading: Reading) -> Sheet:

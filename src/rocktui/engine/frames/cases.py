@@ -8,7 +8,8 @@ import numpy as np
 from rocktui.engine.arrays import Array, Ints
 from rocktui.engine.errors import InputError
 from rocktui.engine.frames import headings, values
-from rocktui.engine.frames.column import TEXT, Column, Labels
+from rocktui.engine.frames.column import Column, Labels, strings
+from rocktui.engine.frames.limits import MAX_CELLS
 from rocktui.engine.frames.roles import Roles
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
@@ -101,7 +102,7 @@ def _within(clusters: Labels, cases: Labels) -> Labels:
     """Cases that are numbered afresh in each cluster."""
     keys = clusters.codes.astype(np.int64) * len(cases.names) + cases.codes
     _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
-    outer, inner = (found.names.astype(TEXT)[found.codes[first]] for found in (clusters, cases))
+    outer, inner = (strings(found.texts())[found.codes[first]] for found in (clusters, cases))
     return Labels(np.where(cases.codes < 0, -1, codes), outer + "/" + inner)
 
 
@@ -172,5 +173,7 @@ def describe(study: Study, cases: Cases, reading: Reading) -> tuple[Study, dict[
 
 
 def _factor(cases: Cases, column: Column, what: str) -> tuple[Array, Array]:
-    codes, names = cases.labels(column, what)
-    return values.portable(np.append(names.astype(TEXT), np.array([""], TEXT)))[codes], codes < 0
+    found = cases.labels(column, what)
+    levels = [*found.texts(), ""]
+    wide = max(map(len, levels)) * len(found.codes) > MAX_CELLS
+    return np.array(levels, object if wide else str)[found.codes], found.codes < 0

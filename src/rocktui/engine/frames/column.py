@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -14,34 +14,47 @@ from rocktui.engine import coercion
 from rocktui.engine.arrays import Array, Bools, Floats, Ints
 from rocktui.engine.frames import numerals
 
-TEXT = np.dtypes.StringDType()
 EXACT = 2**53
 """Whole numbers from here on do not survive as floats."""
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
 _TYPED = str.maketrans("‘’“”–—−", "''\"\"---")
-_SAMPLE = 1000
+_SAMPLE = 500
+
+
+def strings(texts: Iterable[str]) -> Array:
+    """Text as objects, so that one long cell does not widen every one."""
+    return np.fromiter(texts, object)
+
+
+def _encoded(texts: Iterable[str]) -> tuple[Ints, Iterable[str]]:
+    """The number of each text, and the distinct ones in order of appearance."""
+    seen: dict[str, int] = defaultdict(count().__next__)
+    return np.fromiter(map(seen.__getitem__, texts), np.int32), seen
 
 
 def tidy(text: str) -> str:
     """Text without stray spaces, invisible characters, or the guard before a formula's sign."""
+    if text.isascii() and text.isalnum():
+        return text
     text = " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
     return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
 
 
 def fold(text: str) -> str:
     """What is left of a name when its case, spacing and typography are ignored."""
-    if not (text.isascii() and text.isalnum()):
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    if not (text.isascii() and text.isprintable()) or " " in text or "'" in text:
         text = unicodedata.normalize("NFKC", tidy(text)).translate(_TYPED)
     return coercion.label_key(text)
 
 
 class Labels(NamedTuple):
-    """A column's distinct values, in an order that does not depend on the rows'."""
+    """A column's distinct values: whole numbers ascending, or text in no particular order."""
 
     codes: Ints
     """(rows,) positions in `names`; −1 where missing."""
     names: Array
-    """Whole numbers, or text."""
 
     def texts(self) -> list[str]:
         return [str(name) for name in self.names.tolist()]
@@ -66,13 +79,12 @@ class Column:
         if numbers.dtype.kind != "f" and (np.abs(numbers) >= EXACT).any():
             return cls.of_words(name, [str(number) for number in numbers.tolist()])
         none = np.broadcast_to(np.int32(-1), len(numbers))
-        return cls(name, numbers.astype(float), none, np.array([], TEXT))
+        return cls(name, numbers.astype(float), none, strings([]))
 
     @classmethod
     def of_words(cls, name: str, cells: Sequence[str]) -> "Column":
-        seen: dict[str, int] = defaultdict(count().__next__)
-        codes = np.fromiter(map(seen.__getitem__, cells), np.int32, len(cells))
-        words = np.strings.strip(np.array(list(seen), TEXT))
+        codes, seen = _encoded(cells)
+        words = strings(map(str.strip, seen))
         return cls(name, np.broadcast_to(np.nan, len(cells)), codes, words)
 
     @classmethod
@@ -88,7 +100,9 @@ class Column:
         if not stored.any():
             return column
         plain = np.array([item if isinstance(item, float) else np.nan for item in items])
-        return replace(column, plain=plain, codes=np.where(stored, -1, column.codes))
+        return replace(column, plain=plain, codes=np.where(stored, -1, column.codes)).take(
+            slice(None)
+        )
 
     @classmethod
     def join(cls, name: str, parts: Sequence["Column"]) -> "Column":
@@ -121,7 +135,7 @@ class Column:
         gone = np.isin(numerals.values(self.words, self.mark or "."), numbers)
         gone |= np.array([fold(word) in keys for word in self.words], bool)
         plain = np.where(np.isin(self.plain, numbers), np.nan, self.plain)
-        return replace(self, plain=plain, words=np.where(gone, np.array("", TEXT), self.words))
+        return replace(self, plain=plain, words=np.where(gone, "", self.words))
 
     def text(self, row: int) -> str:
         code = self.codes[row]
@@ -144,9 +158,11 @@ class Column:
 
     @cached_property
     def sample(self) -> list[str]:
-        """Up to about a thousand cells that are not missing, from all over the column."""
+        """Up to `_SAMPLE` cells that are not missing, from all over the column."""
         rows = np.flatnonzero(~self.missing)
-        return [self.text(row) for row in rows[:: len(rows) // _SAMPLE + 1].tolist()]
+        if len(rows) > _SAMPLE:  # Golden-ratio steps never fall in with a table's own period.
+            rows = rows[(np.arange(_SAMPLE) * 0.6180339887 % 1 * len(rows)).astype(int)]
+        return [self.text(row) for row in rows.tolist()]
 
     @cached_property
     def kind(self) -> str:
@@ -167,7 +183,8 @@ class Column:
         """The decimal mark that the column's own words prove, if any."""
         if self.kind != "numbers" or not len(self.words):
             return ""
-        return numerals.proven(word.removesuffix("%").strip() for word in self.sample)
+        words = self.words[:: len(self.words) // _SAMPLE + 1]
+        return numerals.proven(word.removesuffix("%").strip() for word in words)
 
     def few(self, most: int) -> Labels | None:
         """`labels`, if there are no more than `most`. A column of measurements is spared a sort."""
@@ -209,12 +226,16 @@ class Column:
         """Spellings that fold alike are one label, named by its commonest spelling."""
         stored = self.codes < 0
         numbers, which = np.unique(self.plain[stored], return_inverse=True)
-        words = np.append(self.words, np.array([numerals.spell(n) for n in numbers], TEXT))
+        words = np.append(self.words, strings(map(numerals.spell, numbers)))
         codes = self.codes.copy()
         codes[stored] = len(self.words) + which
-        keys = np.fromiter(map(fold, words), TEXT, len(words))
-        _, first, label = np.unique(keys, return_index=True, return_inverse=True)
-        if len(first) < len(words):
-            order = np.lexsort((words, -np.bincount(codes, minlength=len(words)), label))
-            first = order[np.searchsorted(label[order], np.arange(len(first)))]
-        return Labels(label[codes], np.fromiter(map(tidy, words[first]), TEXT, len(first)))
+        # Identifiers are all distinct, which their hashes show without a copy of each.
+        if np.diff(np.sort(np.fromiter(map(hash, map(fold, words)), np.int64))).all():
+            return Labels(codes, strings(map(tidy, words)))
+        spelling, distinct = _encoded(words)
+        words, codes = strings(distinct), spelling[codes]
+        label, _ = _encoded(map(fold, words))
+        alphabetical = np.argsort(words) if label.max() + 1 < len(words) else np.argsort(label)
+        order = alphabetical[np.argsort(-np.bincount(codes)[alphabetical], kind="stable")]
+        first = order[np.unique(label[order], return_index=True)[1]]
+        return Labels(label[codes], strings(map(tidy, words[first])))

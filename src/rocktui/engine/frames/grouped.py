@@ -19,7 +19,13 @@ Pairs = dict[str, tuple[Column, Column]]
 """Each test's columns, in the order of the two classes' names."""
 
 # Test and class may each hold a dash, so the spaced dash is tried first, then the last and first.
-_TITLES = [r"(.+) [-–—] (.+)", r"(.+)[-–—](.+)", r"(.+?)[-–—](.+)"]
+_TITLES = [
+    r"(.+) [-–—] (.+)",
+    r"(.+)[-–—](.+)",
+    r"(.+?)[-–—](.+)",
+    r"(.+)\((\D+)\)",
+    r"(.+)[ _.](\D+)",
+]
 
 
 def name_classes(names: list[str], reading: Reading) -> bool:
@@ -36,14 +42,19 @@ def find_pairs(sheet: Sheet, reading: Reading) -> tuple[Pairs, list[str]] | None
         for column in sheet.columns
         if not (headings.is_identifier(column.name) and len(sheet.columns) % 2)
         and column.name not in sheet.unnamed
+        and (column.kind != "text" or reading.order or re.fullmatch(_TITLES[0], column.name))
     ]
+    # With a column that could be the truth, as in y_true and y_score, titles must be plainer.
+    binary = [c for c in sheet.columns if c.few(2) and len(c.labels.names) == 2]
     if not columns or len(columns) % 2:
         return None
     for form in _TITLES:
         matches = [re.fullmatch(form, column.name) for column in columns]
         titles = [(match[1].strip(), match[2].strip()) for match in matches if match]
         if len(titles) == len(columns) and (found := _paired(columns, titles)):
-            return found
+            rivals = [c for c in binary if form != _TITLES[0] or c not in columns]
+            if reading.layout or not rivals or name_classes(found[1], reading):
+                return found
     classes = [re.sub(r" \(\d+\)$", "", column.name) for column in columns]
     tests = [f"Test {i // 2 + 1}" for i in range(len(columns))]
     found = _paired(columns, list(zip(tests, classes, strict=True)))
@@ -77,6 +88,9 @@ def read_grouped(sheet: Sheet, reading: Reading, allowed: list[str]) -> Draft:
     tests = list(pairs)
     tests = [tests[i] for i in positions(reading.scores or tests, tests, "test", "scores")]
     notes: list[Note] = []
+    used = [column for pair in pairs.values() for column in pair]
+    if unused := [column.name for column in sheet.columns if column not in used]:
+        notes.append(Note("unused-columns", f"Columns not used: {listing(unused, 20)}."))
     blocks, truths, missing = [], [], []
     for truth, side in enumerate([1 - positive, positive]):
         columns = [pairs[test][side] for test in tests]

@@ -111,7 +111,7 @@ def free_response(
         highest,
         tuple(treatment[0].texts()),
         tuple(reader[0].texts()),
-        cases=values.portable(case[0].names),
+        cases=case[0].names,
         marks=Marks(
             lesion_case,
             weights,

@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from itertools import product, repeat
+from operator import contains
 
 import numpy as np
 
 from rocktui.engine.arrays import Array, Bools, Floats
 
 MISSING = frozenset(["", "na", "n/a", "nan", "#", ".", "--", "#n/a", "n.a.", "null", "<na>"])
-_MISSING_LETTERS = "".join(MISSING) + "".join(MISSING).upper()
+_ANY_CASE = {
+    "".join(letters): "nan"
+    for word in MISSING
+    for letters in product(*zip(word, word.upper(), strict=True))
+}
 
 _SIGNS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 _FORMS = {
@@ -56,30 +62,33 @@ def proven(words: Iterable[str]) -> str:
 
 
 def holding(words: Array, text: str) -> Bools:
-    return np.strings.find(words, text) >= 0
+    return np.fromiter(map(contains, words, repeat(text)), bool, len(words))
 
 
 def missing(words: Array) -> Bools:
-    found = np.strings.lstrip(words, _MISSING_LETTERS) == ""
-    found[found] = [word.lower() in MISSING for word in words[found]]
-    return found
+    return np.fromiter(map(_ANY_CASE.__contains__, words), bool, len(words))
+
+
+def plain_values(words: list[str], mark: str) -> Floats | None:
+    """The numbers, quickly, if each word is missing or has no sign but `mark`, which may be ""."""
+    words = list(map(_ANY_CASE.get, words, words))  # type: ignore[arg-type]
+    joined = "\0".join(words)
+    # Python would take 1_2 for a number, and any point for the decimal mark.
+    if "_" in joined or (mark != "." and "." in joined) or joined.count("\0") >= len(words):
+        return None
+    try:
+        return np.array(joined.replace(",", ".").split("\0") if mark == "," else words, float)
+    except ValueError:
+        return None
 
 
 def values(words: Array, mark: str) -> Floats:
-    """`value` of each word. NumPy converts the runs that hold nothing but plain numbers."""
+    """`value` of each word."""
     result = np.empty(len(words))
-    # NumPy would take 1_2 for a number, and a point for the decimal mark.
-    odd = holding(words, "_") | (mark == "," and holding(words, "."))
     for start in range(0, len(words), _CHUNK):
-        run = slice(start, start + _CHUNK)
-        try:
-            if odd[run].any():
-                raise ValueError
-            pointed = words[run] if mark == "." else np.strings.replace(words[run], ",", ".")
-            with np.errstate(over="ignore"):
-                result[run] = pointed.astype(float)
-        except ValueError:
-            result[run] = [value(word, mark) for word in words[run]]
+        run = words[start : start + _CHUNK].tolist()
+        plain = plain_values(run, mark)
+        result[start : start + _CHUNK] = [value(w, mark) for w in run] if plain is None else plain
     return result
 
 

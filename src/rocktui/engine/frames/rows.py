@@ -59,7 +59,7 @@ def read_rows(sheet: Sheet, reading: Reading) -> Draft:
         readers,
         labels=labels,
         truth_scale=reading.truth_scale,
-        cases=None if cases.names is None else values.portable(cases.names),
+        cases=cases.names,
         located=None if found is None else _placed(found, cases, factors, shape, False),
     )
     study, lacking = describe(study, cases, reading)
@@ -88,7 +88,7 @@ def _link(roles: Roles, contents: list[Array], notes: list[Note]) -> Cases:
     if found:
         return Cases(sheet, slice(None), *values.in_order(found))
     if "cluster" in one:
-        contents = [one["cluster"].labels.codes, *contents]
+        contents = [values.in_order(one["cluster"].labels).codes, *contents]
     rows: Ints = np.lexsort(contents)
     if "count" in one:
         rows = np.repeat(rows, values.counts(sheet, one["count"])[rows])

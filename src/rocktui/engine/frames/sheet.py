@@ -8,7 +8,7 @@ import numpy as np
 from rocktui.engine.arrays import Array, Floats, Ints
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings, numerals
-from rocktui.engine.frames.column import Column, Labels
+from rocktui.engine.frames.column import Column, Labels, strings
 from rocktui.engine.result import Note
 from rocktui.engine.study import positions
 
@@ -77,9 +77,9 @@ class Sheet:
         words = column.words
         if not len(words):
             return column.plain
-        known = ~numerals.missing(words)
-        if np.strings.endswith(words[known], "%").all() and np.isnan(column.plain).all():
-            words = np.strings.rstrip(words, "% \u00a0\u202f")
+        known = words[~numerals.missing(words)]
+        if all(word.endswith("%") for word in known) and np.isnan(column.plain).all():
+            words = strings(word[:-1].strip() if word.endswith("%") else word for word in words)
         mark = self._mark(column, words)
         values = column.spread(numerals.values(words, mark), column.plain)
         if (wrong := np.isnan(values) & ~column.missing).any():

@@ -16,7 +16,7 @@ from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 
 _NO, _YES = (set(side) for side in zip(*coercion.UNMISTAKABLE, strict=True))
-_WIDEST = 40
+_MOST_NATURAL = 20_000
 
 
 def order_of(reading: Reading) -> list[str]:
@@ -51,7 +51,8 @@ def ratings(sheet: Sheet, column: Column, reading: Reading, notes: list[Note]) -
             "with --order, or leave the column out with --ignore."
         )
         return sheet.numbers(column, remedy)
-    words = column.labels.texts()
+    found = in_order(column.labels)
+    words = found.texts()
     keys = [fold(word) for word in words]
     if set(keys) not in map(set, coercion.UNMISTAKABLE):
         raise InputError(
@@ -61,7 +62,7 @@ def ratings(sheet: Sheet, column: Column, reading: Reading, notes: list[Note]) -
         )
     no, yes = sorted(words, key=lambda word: fold(word) in _YES)
     notes.append(Note("order", f"In {column.name!r}, {no!r} counts 0 and {yes!r} counts 1."))
-    return _each(column.labels, [key in _YES for key in keys])
+    return _each(found, [key in _YES for key in keys])
 
 
 def truth(
@@ -72,7 +73,7 @@ def truth(
         return ratings(sheet, column, reading, notes), ()
     if reading.truth_scale == "continuous":
         return sheet.numbers(column), ()
-    found = column.labels
+    found = in_order(column.labels)
     names = [str(name) for name in found.names[:1000].tolist()]
     if reading.truth_scale == "nominal":
         spelled = {fold(score): score for score in scores}
@@ -139,20 +140,14 @@ def located(sheet: Sheet, column: Column, needed: Bools) -> Bools:
 
 
 def in_order(found: Labels) -> Labels:
-    """The same labels, sorted naturally."""
+    """The same labels, sorted naturally. Very many are sorted by length first, which is quicker."""
     if found.names.dtype.kind == "i":
         return found
     names = found.texts()
-    order = np.array(sorted(range(len(names)), key=lambda i: headings.natural(names[i])), int)
+    order = sorted(range(len(names)), key=names.__getitem__)
+    keys = list(map(headings.natural if len(names) <= _MOST_NATURAL else len, names))
+    order.sort(key=keys.__getitem__)  # type: ignore[arg-type]
     return Labels(np.append(np.argsort(order), -1)[found.codes], found.names[order])
-
-
-def portable(names: Array) -> Array:
-    """Names in a type that all of NumPy handles. One long name must not widen every one."""
-    if names.dtype.kind != "T":
-        return names
-    width = int(np.strings.str_len(names).max(initial=1))
-    return names.astype(f"U{width}" if width <= _WIDEST else object)
 
 
 def _each(found: Labels, values: Sequence[float] | Array) -> Floats:
