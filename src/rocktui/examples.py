@@ -7,15 +7,15 @@ DESCRIPTIONS = {
     "partly-paired.rockit": "three tests, some cases not read in all",
     "readers.lrc": "a reader study: two treatments, five readers",
     "markers.csv": "three continuous markers, paired",
-    "clustered.csv": "several vessels a patient (--cluster patient)",
+    "clustered.csv": "several vessels a patient",
     "marks.csv": "free-response marks by four readers",
     "located.csv": "LROC: ratings, and whether the lesion was found",
-    "unverified.csv": "some cases have no truth (--unverified correct)",
-    "follow-up.csv": "censored follow-up (--truth event --time years --horizon 3)",
-    "ordinal.csv": "a graded truth (--truth-scale ordinal)",
-    "continuous-truth.csv": "a measured truth (--truth-scale continuous)",
-    "classes.csv": "three classes (--truth-scale nominal)",
-    "covariates.csv": "a site and an age (--score marker --subgroup site, or --covariate age)",
+    "unverified.csv": "some cases have no truth",
+    "follow-up.csv": "censored follow-up",
+    "ordinal.csv": "a graded truth",
+    "continuous-truth.csv": "a measured truth",
+    "classes.csv": "three classes",
+    "covariates.csv": "a marker, with a site and an age",
 }
 """All are simulated."""
 

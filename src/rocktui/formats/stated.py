@@ -2,9 +2,10 @@
 
 import re
 import shlex
-from dataclasses import replace
+from typing import Any
 
 from rocktui.engine.errors import InputError, listing
+from rocktui.engine.frames.column import fold
 from rocktui.engine.reading import SEPARATORS, Reading
 
 PREFIX = "# rocktui:"
@@ -42,6 +43,17 @@ def split_stated(text: bytes) -> tuple[Reading, bytes]:
 
 
 def overridden(stated: Reading, reading: Reading) -> Reading:
-    """The user's options, and the file's where the user gave none. Directions add up."""
-    kept = tuple(name for name in stated.smaller if name not in reading.larger)
-    return replace(Reading.of(stated, **reading.given()), smaller=kept + reading.smaller)
+    """The user's options, and the file's where the user gave none.
+
+    Directions add up, and --ignore takes a column's stated part away.
+    """
+    ignored = set(map(fold, reading.ignored))
+    kept: dict[str, Any] = {}
+    for name, value in stated.given().items():
+        dropped = set(map(fold, reading.larger)) | ignored if name == "smaller" else ignored
+        if isinstance(value, tuple):
+            kept[name] = tuple(item for item in value if fold(item) not in dropped)
+        elif fold(str(value)) not in dropped:
+            kept[name] = value
+    smaller = kept.get("smaller", ()) + reading.smaller
+    return Reading(**kept | reading.given() | {"smaller": smaller})
