@@ -62,7 +62,7 @@ async def explore(study, size):
         async def moves(key, count=40):
             return [await app.timed(key, "Positive if") for _ in range(count)]
 
-        say("key, during the bootstrap", await moves("right", 10))
+        say("key, bootstrap pending", await moves("right", 10))
         while tabs.front.report is None:
             await asyncio.sleep(0.1)
         for chart in ["dots", "rates", "post-test"]:

@@ -44,6 +44,9 @@ def test_only_cutoffs_set_beforehand_on_shared_cases_are_compared():
     assert "paired" not in cutoffs(study).tables
     row = next(cutoffs(study, cutoffs=["a=3", "b=2"]).tables["paired"].rows())
     assert (row["first_value"], row["second_value"], row["negatives"]) == (1, 0.5, 1)
+    one_class = Study.from_arrays(truth, {"a": [0, 1, 1, nan], "b": [0, 0, nan, 1]})
+    row = next(cutoffs(one_class).tables["paired"].where(measure="sensitivity").rows())
+    assert np.isnan([row["estimate"], row["lower"], row["p"]]).all()
     apart = cutoffs(Study.from_arrays(truth, {"a": [0, nan, 1, nan], "b": [nan, 0, nan, 1]}))
     assert "not-compared" in {note.code for note in apart.notes}
 

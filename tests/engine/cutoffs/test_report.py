@@ -95,7 +95,7 @@ def test_each_range_of_costs_has_its_best_cutoff(negatives, positives, smaller):
 
 def test_a_lead_too_small_for_floats_is_no_tie():
     study = study_of([1, 3], [2, 4])
-    for cost, expected in [(1, [2, 4]), (1 + 2**-52, [4]), (1 - 2**-53, [2]), (1e308, [4])]:
+    for cost, expected in [(1, [2, 4]), (1 + 2**-52, [4]), (1 - 2**-53, [2]), (1e6, [4])]:
         best = cutoffs(study, cost_ratio=cost, replicates=20).tables["best"]
         assert best.where(criterion="cost")["cutoff"].tolist() == expected
 

@@ -66,7 +66,7 @@ def test_unlike_scales_do_not_share_an_axis():
     "ratings",
     [[3] * 8, [-np.inf] * 4 + [np.inf] * 4, [-1e308, 0, 0, 1, 1, 2, 1e308, np.inf], RATINGS[::-1]],
 )
-@pytest.mark.parametrize("keywords", [{"percent": True, "cost_ratio": 1e9}, {"cutoffs": 1e9}])
+@pytest.mark.parametrize("keywords", [{"percent": True, "cost_ratio": 1e6}, {"cutoffs": 1e9}])
 def test_odd_ratings_can_be_drawn(ratings, keywords):
     for make in charts_of(cutoffs(Study.from_arrays(TRUTH, ratings), **keywords)).values():
         made = make()

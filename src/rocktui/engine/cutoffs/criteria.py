@@ -56,13 +56,13 @@ def odds_against(sweep: Sweep, pretest: float | None) -> Fraction:
 
 def _tangent(name: str, slope: Fraction) -> Criterion:
     """TPF − slope·FPF."""
-    # Neither weight exceeds 1, so that no slope overflows a float.
-    gain, loss = (1 / slope, Fraction(1)) if slope > 1 else (Fraction(1), slope)
+    # Neither weight exceeds 1, which bounds the rounding error that `best` allows for.
+    gain, loss = float(min(1 / slope, 1)), float(min(slope, 1))
 
     def score(tp: Array, fp: Array, positives: Any, negatives: Any) -> Array:
         if tp.dtype == object:
             return slope.denominator * negatives * tp - slope.numerator * positives * fp
-        return float(gain) * (negatives * tp) - float(loss) * (positives * fp)
+        return gain * (negatives * tp) - loss * (positives * fp)
 
     return Criterion(name, score)
 

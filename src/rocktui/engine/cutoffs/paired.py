@@ -36,7 +36,7 @@ def compare(
             gap = (hits[0] - hits[1])[:cases]
             first, second = int((gap > 0).sum()), int((gap < 0).sum())
             row |= {"only_first": first, "only_second": second}
-            if clusters is None:
+            if clusters is None and among[0, :cases].any():
                 row["p"] = min(1.0, 2 * bdtr(min(first, second), first + second, 0.5))
         yield {"measure": name} | row
 

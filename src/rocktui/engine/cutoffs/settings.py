@@ -56,13 +56,13 @@ class CutoffSettings(Options):
         super().__post_init__()
         self.require(
             "pretest",
-            self.pretest is None or 0 < self.pretest < 1,
-            "Give a fraction between 0 and 1, such as 0.02 for 2%.",
+            self.pretest is None or 1e-8 <= self.pretest <= 1 - 1e-8,
+            "Give a fraction at least 1e-8 from 0 and from 1, such as 0.02 for 2%.",
         )
         self.require(
             "cost_ratio",
-            self.cost_ratio is None or 0 < self.cost_ratio < math.inf,
-            "Give a number above 0, such as 0.2 if a miss is five times as bad as a false alarm.",
+            self.cost_ratio is None or 1e-6 <= self.cost_ratio <= 1e6,
+            "Give 1e-6 to 1e6, such as 0.2 if a miss is five times as bad as a false alarm.",
         )
         for name in ["sensitivity", "specificity"]:
             least = getattr(self, name)

@@ -195,7 +195,7 @@ def costs(curves: Curves, settings: CutoffSettings) -> Chart:
     """Where calling no case positive is best, the line runs along the end of the axis."""
     given = (settings.cost_ratio,) if settings.cost_ratio else ()
     span = min([0.01, *(each / 2 for each in given)]), max([100, *(each * 2 for each in given)])
-    x = Axis("Cost of a false positive over that of a false negative", span, "log")
+    x = Axis("Cost ratio, false positive to false negative", span, "log")
     y, series = rating_axis(curves, "Best cutoff"), []
     for curve in curves:
         sweep = curve.sweep

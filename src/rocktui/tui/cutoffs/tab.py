@@ -1,5 +1,6 @@
 """The explorer's panels and keys."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.timer import Timer
 
+from rocktui.engine.arrays import Progress
 from rocktui.engine.cutoffs.digest import short_best
 from rocktui.engine.cutoffs.report import CutoffReport, cutoffs, overview
 from rocktui.engine.cutoffs.settings import CutoffSettings
@@ -36,7 +38,7 @@ _CHARTS = {
     "dots": "Dot histogram",
     "rates": "Sensitivity and specificity",
     "ratios": "Likelihood ratios",
-    "costs": "Best cutoff by cost ratio",
+    "costs": "Cutoff against cost ratio",
     "post-test": "Post-test probability",
     "precision-recall": "Precision and recall",
 }
@@ -88,6 +90,7 @@ class CutoffsTab(Vertical):
         self.explorer: Explorer | None = None
         self.report: CutoffReport | None = None
         self._pause: Timer | None = None
+        self._moved_at = 0.0
         self.chart_name, self.table_name = "dots", "cutoffs"
         self.chart = SmallChart(picked=self._clicked, id="cutoff-chart")
         self.roc = SmallChart(id="cutoff-roc")
@@ -128,9 +131,8 @@ class CutoffsTab(Vertical):
             self.remove_class("-refused")
             focus_within(self)
         self._curve_changed()
-        # The first frame must not wait for the bootstrap's thread.
         self.job.cancel()
-        self.call_after_refresh(self._start_report)
+        self._start_report()
 
     def _start_report(self) -> None:
         def done(report: CutoffReport) -> None:
@@ -139,8 +141,17 @@ class CutoffsTab(Vertical):
                 self._fill_table()
             self.post_message(Hinted())
 
+        def work(settings: CutoffSettings, progress: Progress) -> CutoffReport:
+            def politely(stage: str, fraction: float) -> None:
+                # Threads share one interpreter, so this one rests while the cutoff is moving.
+                while time.monotonic() < self._moved_at + 2 * _PAUSE:
+                    time.sleep(_PAUSE)
+                progress(stage, fraction)
+
+            return overview(self.study, settings, politely)
+
         if self.report is None and not self.job.running:
-            self.job.start("Bootstrap", partial(overview, self.study, self.settings), done)
+            self.job.start("Bootstrap", partial(work, self.settings), done)
 
     def _curve_changed(self) -> None:
         assert self.explorer
@@ -179,6 +190,7 @@ class CutoffsTab(Vertical):
         self.measures.show(f"With {100 * self.settings.level:g}% CI", measure_rows(explorer))
         self.post_message(Hinted())
         # The table costs as much to draw as all the rest, so it waits for a pause in the keys.
+        self._moved_at = time.monotonic()
         if self._pause:
             self._pause.stop()
         self._pause = self.set_timer(_PAUSE, self._follow_in_table)
