@@ -86,7 +86,7 @@ def _of_pilot(pilot: Study, settings: Settings, progress: Progress) -> Component
     plain = (
         pilot.truth_scale == "binary" and pilot.time is None and settings.unverified != "correct"
     )
-    notes = list(result.notes)
+    notes = [Note(note.code, f"In the pilot: {note.message}") for note in result.notes]
     if len(layout.treatments) > 2:
         pooled = f"The components pool the pilot's {len(layout.treatments)} treatments"
         notes.append(Note("pooled", f"{pooled}; --only-treatment picks the two to compare."))
@@ -104,7 +104,7 @@ def _of_pilot(pilot: Study, settings: Settings, progress: Progress) -> Component
         index,
         parse(index, pilot).higher_is_better,
         tuple(notes),
-        tuple(result.methods),
+        ("The components come from this analysis of the pilot.", *result.methods),
     )
 
 

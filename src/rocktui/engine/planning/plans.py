@@ -144,7 +144,7 @@ class CurvePlan(Plan):
 
 @dataclass(frozen=True)
 class AucPlan(CurvePlan):
-    """Cases for the area under one curve, or to compare two."""
+    """Cases for the area under one curve or two."""
 
     kind = "auc"
     auc: float = option(None, float, "The area that you expect.", "A")
@@ -152,7 +152,7 @@ class AucPlan(CurvePlan):
 
 @dataclass(frozen=True)
 class PartialAreaPlan(CurvePlan):
-    """Cases for a partial area under one curve, or to compare two."""
+    """Cases for a partial area under one curve or two."""
 
     kind = "pauc"
     pauc: float = option(None, float, "The raw partial area that you expect.", "A")
@@ -168,7 +168,7 @@ class PartialAreaPlan(CurvePlan):
 
 @dataclass(frozen=True)
 class SensitivityPlan(CurvePlan):
-    """Cases for the sensitivity at a fixed FPF of one curve, or to compare two."""
+    """Cases for the sensitivity of one curve or two at a fixed FPF."""
 
     kind = "sensitivity"
     sensitivity: float = option(None, float, "The sensitivity that you expect at that FPF.", "T")
@@ -204,7 +204,7 @@ class AnalysisPlan(Plan, Settings):
 
 @dataclass(frozen=True)
 class ReaderPlan(AnalysisPlan):
-    """Readers and cases to compare two treatments, from a pilot or conjectured variances."""
+    """Readers and cases for a reader study of two treatments."""
 
     kind = "readers"
     effect: float = option(None, float, "The true difference, first minus second treatment.", "D")
@@ -253,7 +253,7 @@ class ReaderPlan(AnalysisPlan):
 
 @dataclass(frozen=True)
 class SimulatedPlan(AnalysisPlan, Scenario):
-    """The power of any analysis, as the share of simulated studies in which it finds the effect."""
+    """The power of any design and analysis, by simulation."""
 
     kind = "simulated"
     trials: int = option(1000, int, "Studies to simulate at each size.", "N")

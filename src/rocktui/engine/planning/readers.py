@@ -70,6 +70,7 @@ class _Sizing:
             positives=positives,
             negatives=(cases or np.nan) - positives,
             power=self.power(readers, cases) if readers and cases else np.nan,
+            remark="" if readers and cases else "out of reach",
         )
 
     def advice(self) -> Note:
@@ -166,7 +167,7 @@ def plan_readers(plan: ReaderPlan, parts: Components, pilot: Study | None = None
     )
     method = "Power is that of the Obuchowski-Rockette test, by the noncentral F (Hillis 2011)."
     notes += parts.notes
-    return Result(tables, notes, plan, "size readers", pilot, methods=[*parts.methods, method])
+    return Result(tables, notes, plan, "size readers", pilot, methods=[method, *parts.methods])
 
 
 def _stated(sizing: _Sizing) -> dict[str, str]:
