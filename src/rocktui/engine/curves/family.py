@@ -52,6 +52,10 @@ class Family(ABC):
         """The parameters whose mixture of the classes places the starting cutoffs for θ."""
         return theta
 
+    def carry(self, theta: Floats, step: Floats, z: Floats, tables: Tables) -> Floats | float:
+        """What the cutoffs must move, beyond the first order, when θ takes this step."""
+        return 0.0
+
     def survival(self, theta: Floats, z: Floats) -> Floats:
         """(rows, N) S at each cutoff, for parameters that broadcast with the cutoffs."""
         raise NotImplementedError

@@ -29,6 +29,12 @@ def _off_zero(x: Floats) -> Floats:
     return np.where(np.abs(x) < 1e-10, 1e-10, x)
 
 
+def _vertex(theta: Floats) -> Floats:
+    """The cutoff at which the likelihood ratio is least if ψ > 0, or else greatest."""
+    r, skew = np.sinh(theta[0]), _off_zero(theta[1])
+    return -np.sign(skew) * np.sqrt(1 + (skew**-2 - 1) / (2 + 2 * (r * skew) ** 2))
+
+
 def _folded(u: Floats, gap: Floats, side: Floats) -> Floats:
     """Φ(−u) + Φ(−u − gap) − H, where `side` is 1 if c < 0, else −1."""
     return np.clip(ndtr(-u) + side * ndtr(-side * (u + gap)), 0, 1)
@@ -117,10 +123,18 @@ class Proper(LikelihoodModel):
 
     def grid(self, theta: Floats, usual: Floats) -> Floats:
         """Crowded towards the vertex, which no cutoff may pass."""
-        r, skew = np.sinh(theta[0])[:, None], _off_zero(theta[1])[:, None]
-        side = np.sign(skew)
-        reach = np.minimum(np.sqrt(1 + (skew**-2 - 1) / (2 + 2 * (r * skew) ** 2)), FAR)
+        vertex = _vertex(theta)[:, None]
+        side, reach = -np.sign(vertex), np.minimum(np.abs(vertex), FAR)
         return side * (np.logaddexp(0, 3 * (side * usual + reach)) / 3 - reach)
+
+    def carry(self, theta: Floats, step: Floats, z: Floats, tables: Tables) -> Floats | float:
+        """Many cases crowd cutoffs against the vertex, and those must follow its bent path."""
+        if not step[1].any():
+            return 0.0
+        shares = np.array([[0], [1], [1e-4], [-1e-4]])
+        here, there, ahead, behind = _vertex(theta[:, None] + shares * step[:, None])
+        bend = np.clip(there - here - (ahead - behind) / 2e-4, -0.5, 0.5)
+        return tables.spread(bend) * np.exp(-0.5 * (z - tables.spread(here)) ** 2)
 
     def tails(self, theta: Floats, z: Floats, tables: Tables) -> Tails:
         """Each class has the deviates α·(z + √(1 + m²)) ∓ m/α, with α² = 1 ± tanh 2β.

@@ -113,7 +113,7 @@ def _beside_peaks(places: Floats, values: Floats, slopes: Floats) -> Bools:
     # A rise far short of what the slope promised can hide a peak and a dip.
     onward = (np.take_along_axis(ways, uphill, axis=1) == ways) | (uphill % (len(places) - 1) == 0)
     hidden = onward & (3 * rise < promise) & (values + promise > top)
-    return (rise < 0) | (values == top) | hidden
+    return ((rise < 0) & (values + 3 * promise > top - RIVAL)) | (values == top) | hidden
 
 
 def _released(family: Family, theta: Floats, held: Bools) -> Floats:

@@ -83,15 +83,19 @@ def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floa
     theta, z, value = found.theta[:, rows], found.cutoffs[entries], np.full(len(rows), -np.inf)
     step, z_step = np.zeros_like(theta), np.zeros_like(z)
     detour, z_detour, detours = step, z_step, np.zeros(len(rows), int)
+    wary = np.zeros(len(rows), bool)
     for remaining in reversed(range(MAX_STEPS)):
         trial = _within(theta + step + detour, low, high)
-        z_trial = _ordered(tables, z, z_step + z_detour)
+        z_trial = _ordered(tables, z, z_step + z_detour + family.carry(theta, step, z, tables))
         here = observed(tables, cells_at(family, tables, trial, z_trial))
         # Rounding in a sum of many logarithms must not pass for a fall.
         better = here.value > value - 1e-13 * np.abs(value)
         length = np.abs(step).max(axis=0)
         radius = np.where(better, np.minimum(RADIUS, np.maximum(radius, 2 * length)), radius)
-        onward, gain = _step(here, radius, held | ~better, low - trial, high - trial)
+        # On such a ridge the curvature in θ₂ means nothing until the cutoffs have settled.
+        wary |= ~better
+        waiting = ~better | (wary & (here.slack > 1e-6))
+        onward, gain = _step(here, radius, held | waiting, low - trial, high - trial)
         z_onward = here.response[0] - (here.response[1:] * tables.spread(onward)).sum(axis=0)
 
         hopeful = ~better & (here.value + 2 * gain > value) & (detours < 4)
@@ -116,7 +120,8 @@ def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floa
         # So near the top a short last step needs no check, and it doubles the correct digits.
         last = arrived & (np.abs(step).max(axis=0) < 1e-3)
         found.theta[:, rows] = _within(theta + step * last, low, high)
-        found.cutoffs[entries] = z + z_step * tables.spread(last)
+        z_last = z_step * tables.spread(last) + family.carry(theta, step * last, z, tables)
+        found.cutoffs[entries] = z + z_last
         found.value[rows], found.converged[rows] = value + np.where(last, gain, 0), arrived
         found.slope[rows] = here.gradient[1] - here.curvature[1] * step[0]
         if done.all():
@@ -126,6 +131,7 @@ def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floa
         tables = Tables(tables.cells.take(kept, axis=1), tables.sizes[keep])
         rows, value, radius, detours = rows[keep], value[keep], radius[keep], detours[keep]
         theta, step, detour, held = theta[:, keep], step[:, keep], detour[:, keep], held[keep]
+        wary = wary[keep]
         entries, z, z_step, z_detour = entries[kept], z[kept], z_step[kept], z_detour[kept]
 
 
