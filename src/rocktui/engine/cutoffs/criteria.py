@@ -57,7 +57,7 @@ def odds_against(sweep: Sweep, pretest: float | None) -> Fraction:
 def _tangent(name: str, slope: Fraction) -> Criterion:
     """TPF − slope·FPF."""
     # Neither weight exceeds 1, which bounds the rounding error that `best` allows for.
-    gain, loss = float(min(1 / slope, 1)), float(min(slope, 1))
+    gain, loss = min(float(1 / slope), 1), min(float(slope), 1)
 
     def score(tp: Array, fp: Array, positives: Any, negatives: Any) -> Array:
         if tp.dtype == object:
