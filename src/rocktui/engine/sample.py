@@ -77,6 +77,7 @@ class Sample:
     """0 for a negative and 1 for a positive; 2 for an unlocated positive in a located table."""
     category: Ints
     weight: Floats | None = None
+    """None only if each case is one observation, of weight 1."""
     rows: int = 2
     width: float = 1
     """What an FPF of 1 stands for on the chart's axis."""

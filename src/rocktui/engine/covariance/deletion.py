@@ -35,8 +35,13 @@ def area_deletions(sample: Sample, units: Ints | None, count: int) -> Floats:
     """Exactly −(p + q − x)/((1 − f₀)(1 − f₁)) for an empirical area.
 
     p and q are the unit's shares, f its fractions of the two classes, and x the part of p and of q
-    that comes from its own negatives against its own positives.
+    that comes from its own negatives against its own positives. For a unit of one observation
+    that is (AUC − placement)/(n − 1).
     """
+    if units is None and sample.weight is None:
+        change, others = np.zeros(count), np.where(sample.totals > 1, sample.totals - 1, np.nan)
+        change[sample.case] = ((sample.auc - sample.placements) / others[:, None]).take(sample.cell)
+        return change
     shares = sample.shares(units, count)
     held = sample.by_unit(np.ones_like(sample.table) / sample.totals[:, None], units, count)
     change = -shares[0] - shares[1]

@@ -11,6 +11,8 @@ from rocktui.engine.curves.model import Counts, Curves, Fit, Model
 # An FPF of 0.15 must meet the point 3/20, whatever the rounding.
 _SLACK = 1e-10
 _X, _Y = 0, 1
+# For up to this many values, scanning all curves at once beats a search in each.
+_FEW = 8
 
 
 class _Polylines(Curves):
@@ -80,8 +82,9 @@ class EmpiricalCurves(_Polylines):
 
     def _search(self, axis: int, value: Floats) -> Ints:
         vertices = self.vertices[axis]
-        if value.shape[1] == 1 < len(vertices):
-            return np.count_nonzero(vertices <= value, axis=1, keepdims=True) - 1
+        if value.shape[1] < len(vertices) and value.shape[1] <= _FEW:
+            found = [np.count_nonzero(vertices <= each[:, None], axis=1) for each in value.T]
+            return np.transpose(found) - 1
         values = np.broadcast_to(value, (len(vertices), value.shape[1]))
         found = [np.searchsorted(*pair, "right") for pair in zip(vertices, values, strict=True)]
         return np.array(found) - 1

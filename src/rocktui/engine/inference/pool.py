@@ -37,11 +37,17 @@ class Weights(NamedTuple):
 
     def quadratic(self, matrix: Floats) -> Floats:
         """wᵀ·matrix·w, with what is left of an exact cancellation set to zero."""
-        products = self.weights[:, :, None] * self.weights[:, None]
+        used, lacking = self.weights != 0, np.isnan(matrix)
+        matrix = np.where(lacking, 0, matrix)
+        total, size = self._form(self.weights, matrix), self._form(abs(self.weights), abs(matrix))
+        total[abs(total) <= 1e-10 * size + 1e-28] = 0
+        return np.where(self._form(used, lacking), np.nan, total) if lacking.any() else total
+
+    def _form(self, weights: Floats, matrix: Floats) -> Floats:
+        if self.terms.shape[1] == len(matrix):
+            return ((weights @ matrix) * weights).sum(axis=1)
         entries = matrix[self.terms[:, :, None], self.terms[:, None]]
-        addends = products * np.where(products != 0, entries, 0)
-        total = addends.sum(axis=(1, 2))
-        return np.where(abs(total) <= 1e-10 * abs(addends).sum(axis=(1, 2)) + 1e-28, 0, total)
+        return np.einsum("nk,nkl,nl->n", weights, entries, weights)
 
 
 class Part(NamedTuple):
@@ -126,7 +132,7 @@ class Pool:
         if not rank or sizes[0] < -speck or (abs(axes @ self.estimates)[:-rank] > 1e-12).any():
             return undefined
         f = ((axes[-rank:] @ self.estimates) ** 2 / sizes[-rank:]).mean()
-        dfs = np.array([self.combine(Weights.rows(axis[None]))[2][0] for axis in axes[-rank:]])
+        dfs = self.combine(Weights.rows(axes[-rank:]))[2]
         df = dfs.min()
         if 2 < df < np.inf:
             df = 2 + 1 / np.mean(1 / (dfs - 2))
