@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from rocktui.engine.errors import InputError as InputError
     from rocktui.engine.estimates_table import analyze_estimates as analyze_estimates
     from rocktui.engine.model_comparison import compare_models as compare_models
+    from rocktui.engine.planning.simulate import simulate as simulate
+    from rocktui.engine.planning.size import size as size
     from rocktui.engine.result import Result as Result
     from rocktui.engine.settings import Settings as Settings
     from rocktui.engine.study import Study as Study
@@ -37,6 +39,8 @@ _HOMES = {
     "plot": "report.export",
     "read": "formats",
     "save": "report.export",
+    "simulate": "engine.planning.simulate",
+    "size": "engine.planning.size",
     "write": "formats",
 }
 __all__ = sorted(_HOMES)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -16,13 +16,6 @@ from rocktui.engine.settings import Settings
 from rocktui.engine.study import Source
 
 File = Annotated[str, typer.Argument(metavar="FILE", help="The table, or - for standard input.")]
-
-
-@dataclass(frozen=True)
-class _Sourced(Result):
-    """A result that has no study to say where it came from."""
-
-    source: Source = field(default_factory=Source)
 
 
 def _checksum(file: str) -> str:
@@ -48,6 +41,6 @@ def command(file: File, settings: Annotated[Settings, OPTIONS], output: Output) 
         except InputError as error:
             error.place = error.place or ("" if error.option else file)
             raise
-        return _Sourced(**vars(result), source=Source(file, _checksum(file)))
+        return replace(result, source=Source(file, _checksum(file)))
 
     run(output, file, work)

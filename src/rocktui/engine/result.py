@@ -11,7 +11,7 @@ from rocktui.engine.options import Options
 
 if TYPE_CHECKING:
     from rocktui.engine.curve import Curve
-    from rocktui.engine.study import Study
+    from rocktui.engine.study import Source, Study
 
 
 class Note(NamedTuple):
@@ -90,3 +90,5 @@ class Result:
     """In a reader study, one per kind and treatment: the mean of its readers' curves."""
     methods: Sequence[str] = ()
     """What was done, a sentence each, citing sources by the labels of `citations.CITATIONS`."""
+    source: "Source | None" = None
+    """The input of a result that has no study."""

@@ -36,7 +36,7 @@ def command_for(command: str, source: "Source | None", settings: Options) -> str
 
 
 def source_of(result: "Result") -> "Source | None":
-    return result.study.source if result.study else getattr(result, "source", None)
+    return result.study.source if result.study else result.source
 
 
 def command_line(result: "Result") -> str:
