@@ -121,10 +121,7 @@ class Session:
     def analysis(self) -> Callable[[Progress], Run]:
         """The work for a thread. It holds the choices as they are now."""
         opened, settings, command = self.opened, self.settings, self.command()
-        extra = replace(settings, model=Settings.model).arguments() + opened.reading.arguments()
-        if self.runs and self.runs[0].opened.path != opened.path:
-            extra.insert(0, (opened.path or "").rpartition("/")[2])
-        name = " ".join([f"#{self._count + 1}", settings.model, *extra]).replace(" --", " ")
+        name = f"#{self._count + 1} {settings.model}"
 
         def work(progress: Progress) -> Run:
             if opened.study:

@@ -36,18 +36,28 @@ def _view(result: Result, name: str, table: Table, figures: Sequence[str]) -> ta
 
 
 def _lines(views: Sequence[tables.View], room: int) -> Iterator[Text]:
-    """The first view that fits; failing that, the last, with each row's name on its own line."""
+    """The first view that fits; failing that, the last, with each row over several lines."""
     for view in views:
-        rows = [tuple(column.heading for column in view.columns), *view.rows()]
+        headings = [
+            "Value" if each.heading == "Estimate" else each.heading for each in view.columns
+        ]
+        rows = [tuple(headings), *view.rows()]
         widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
         if fits := sum(widths) + 2 * len(widths) - 2 <= room:
             break
-    inline = [i for i, column in enumerate(view.columns) if fits or not column.key]
+    keys = [i for i, column in enumerate(view.columns) if column.key and not fits]
+    inline = [i for i in range(len(widths)) if i not in keys]
+    indent = "" if fits else " "
+    below: list[int] = []
+    while len(indent) + sum(widths[i] + 2 for i in inline) - 2 > room and len(inline) > 1:
+        below.insert(0, inline.pop())
     for number, row in enumerate(rows):
-        if number and not fits:
-            yield Text(", ".join(cell for i, cell in enumerate(row) if i not in inline and cell))
+        if number and keys:
+            yield Text(", ".join(row[i] for i in keys if row[i]))
         cells = (pad(row[i], widths[i], view.columns[i].right) for i in inline)
-        yield Text("  ".join(cells).rstrip(), "" if number else "dim")
+        yield Text(indent + "  ".join(cells).rstrip(), "" if number else "dim")
+        for i in below if number else ():
+            yield Text.assemble((f"  {headings[i]} ", "dim"), row[i])
 
 
 class _Report:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from textual.app import ComposeResult
@@ -32,6 +33,14 @@ def side_by_side(runs: Sequence[Run]) -> Table:
     return table.take(np.argsort([place[pair] for pair in pairs], kind="stable"))
 
 
+def _choices(run: Run, runs: Sequence[Run]) -> str:
+    """What sets a run apart, beside its model."""
+    words = run.opened.reading.arguments() + replace(run.settings, model="empirical").arguments()
+    if any(other.opened.path != run.opened.path for other in runs):
+        words.insert(0, Path(run.opened.path or "").name)
+    return " ".join(words)
+
+
 def _overlay(charts: dict[str, Callable[[], Chart]]) -> Chart:
     drawn = {name: make() for name, make in charts.items()}
     series = (
@@ -57,7 +66,9 @@ class Runs(Vertical):
         menu.show(
             Item(
                 run.name,
-                help=run.command,
+                _choices(run, self.runs),
+                run.command,
+                assumed=True,
                 mark=RADIO[run is self.current],
                 act=partial(self.restore, run),
             )
@@ -75,4 +86,4 @@ class Runs(Vertical):
             with Vertical():
                 menu.styles.height = len(self.runs) + 2
                 yield menu
-                yield table_view(self.current.result, "runs", side_by_side(self.runs))
+                yield table_view(self.current.result, "side_by_side", side_by_side(self.runs))

@@ -5,15 +5,15 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.widget import Widget
 
 from rocktui.engine.arrays import Progress
 from rocktui.engine.errors import InputError
 from rocktui.engine.result import Result, Table
-from rocktui.report import contents
+from rocktui.report import contents, labels
 from rocktui.report.options import Drawing
-from rocktui.tui.widgets.dialogs import Prose
+from rocktui.tui.widgets.dialogs import Prose, prose
 from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.gallery import Charts, Gallery
 from rocktui.tui.widgets.job import Job
@@ -43,26 +43,59 @@ HELP = {
 
 
 def table_view(result: Result, name: str, table: Table | None = None) -> TableView:
-    view = TableView(help=HELP.get(name, ""))
+    view = TableView(labels.title(name), help=HELP.get(name, ""))
     return view.show(name, result.tables[name] if table is None else table, result)
 
 
-class Sheet(VerticalScroll, can_focus=False, inherit_bindings=False):
-    """A result's first table, a chart, and the rest of its tables. Tab moves down the sheet."""
+class Sheet(Vertical):
+    """A result's first table, a chart, and the rest of its tables.
+
+    A panel with no room folds to its title, and unfolds when it gets the focus.
+    """
 
     def __init__(self, result: Result, names: Sequence[str], charts: Charts | None = None) -> None:
         super().__init__()
-        self.result, self.names, self.charts = result, names, charts
+        self.panels: list[TableView | Gallery] = [table_view(result, name) for name in names]
+        if charts:
+            self.panels.insert(1, Gallery(charts))
 
     def compose(self) -> ComposeResult:
-        for place, name in enumerate(self.names):
-            view = table_view(self.result, name)
-            if self.charts or len(self.names) > 1:
-                view.styles.height = view.count + 3
-                view.add_class("stacked")
-            yield view
-            if self.charts and not place:
-                yield Gallery(self.charts)
+        yield from self.panels
+
+    def _needs(self, panel: TableView | Gallery) -> tuple[int, int]:
+        """The least height worth having, and the most that is of use."""
+        if isinstance(panel, TableView):
+            return min(panel.count, 10) + 3, panel.count + 3
+        rows = len(panel.chart.y.ticks) if panel.chart else 0
+        return (rows + 5, 3 * rows + 8) if rows else (11, 1000)
+
+    def share_out(self) -> None:
+        heights = dict.fromkeys(self.panels, 1)
+        left = self.size.height - len(heights)
+        order = sorted(self.panels, key=lambda panel: not panel.has_focus)
+        for panel in order:
+            least = self._needs(panel)[0]
+            if least - 1 <= left or panel is order[0]:
+                heights[panel] += (taken := max(min(least - 1, left), 0))
+                left -= taken
+        for panel in sorted(
+            order, key=lambda each: isinstance(each, Gallery) and not each.has_focus
+        ):
+            if heights[panel] > 1:
+                heights[panel] += (
+                    taken := max(min(self._needs(panel)[1] - heights[panel], left), 0)
+                )
+                left -= taken
+        heights[order[0]] += max(left, 0) * (1 in heights.values() or len(heights) == 1)
+        for panel, height in heights.items():
+            panel.set_class(height == 1, "folded").styles.height = height
+            panel.border_title = prose(f" ▸ {panel.heading} " if height == 1 else panel.heading)
+
+    def on_resize(self) -> None:
+        self.share_out()
+
+    def on_descendant_focus(self) -> None:
+        self.share_out()
 
 
 class Later(Vertical, Generic[T], can_focus=True):

@@ -82,6 +82,7 @@ class ReadingForm(Form[Reading]):
         if preview:
             choices |= dict.fromkeys(_ROLES, tuple(column.name for column in preview.columns))
             choices["positive"] = preview.classes
+            self.details = {c.name: ", ".join(c.labels) or c.kind for c in preview.columns}
             assumed |= {name: "; ".join(_holders(preview, each)) for name, each in _ROLES.items()}
             assumed["layout"] = preview.layout * (preview.layout != "rows")
             if preview.layout == "grouped":

@@ -39,7 +39,7 @@ class Boxes(ChartView):
 
     @property
     def _room(self) -> int:
-        return max((self.size.height - _AXIS_ROWS) // self.per_curve, 1)
+        return max((self.size.height - _AXIS_ROWS) // (2 * self.per_curve), 1)
 
     def on_resize(self) -> None:
         self.action_scroll(0)

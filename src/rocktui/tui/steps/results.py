@@ -70,6 +70,11 @@ class ResultsStep(Step):
         self.alert.update(offer := self.offer_to_reverse("1 goes back; or go on."))
         self.alert.display = bool(offer)
 
+    def on_resize(self) -> None:
+        """The chart is as wide as its height makes square, and the tables get the rest."""
+        width, height = self.size
+        self.chart.styles.width = min(2 * height - 3, width * 11 // 20) if width >= 70 else "1fr"
+
     def _turned(self, name: str) -> None:
         self.chart.display = bool(self.chart.charts) and name in ("Summary", *_POINTS)
 

@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from rocktui.report.text import safe
 
-_KEPT = ("?", "q", "enter", "esc")
+_KEPT = ("enter", "esc", "?", "q")
 
 
 class Bar(Widget):
@@ -56,6 +56,8 @@ class KeyBar(Bar):
             if binding.show and active.enabled:
                 spelled = binding.key_display or self.app.get_key_display(binding)
                 shown.setdefault(spelled, (binding.description, name))
+        for key in filter(shown.__contains__, _KEPT):
+            shown[key] = shown.pop(key)
         while sum(cell_len(key + label) + 3 for key, (label, _) in shown.items()) > self.size.width:
             if not shown:
                 break

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from rich.segment import Segment
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
+from textual.geometry import Region, Size
+from textual.strip import Strip
 from textual.widget import Widget
 
 from rocktui.report.chart import COLOURS, LINES, Chart
@@ -29,6 +32,8 @@ class ChartView(Widget, can_focus=True):
 
     BINDINGS = keys.CHART
     ALLOW_SELECT = False
+    _strips: list[Strip] | None = None
+    _drawn_at = Size()
 
     def __init__(
         self,
@@ -84,9 +89,25 @@ class ChartView(Widget, can_focus=True):
 
     def render(self) -> Text:
         if self.chart is None:
-            return prose(self.message)
+            return Text("\n").join(prose(self.message).wrap(self.app.console, self.size.width or 1))
         dark, ascii = self.app.current_theme.dark, getattr(self.app, "ascii", False)
         return draw(self._on_screen(), *self.size, dark=dark, ascii=ascii)
+
+    def refresh(self, *regions: Region, **keywords: Any) -> Self:
+        self._strips = None
+        return super().refresh(*regions, **keywords)
+
+    def render_line(self, y: int) -> Strip:
+        """Textual's own way from text to lines wraps it, which costs more than the drawing."""
+        if self._strips is None or self._drawn_at != self.size:
+            base, (width, height) = self.rich_style, self.size
+            lines = Segment.split_lines(
+                Segment.apply_style(self.render().render(self.app.console), base)
+            )
+            self._strips = [Strip(line).adjust_cell_length(width, base) for line in lines]
+            self._strips += [Strip.blank(width, base)] * (height + 1)
+            self._drawn_at = self.size
+        return self._strips[y]
 
     def copied(self) -> str:
         return "".join(line.rstrip() + "\n" for line in self.render().plain.splitlines())

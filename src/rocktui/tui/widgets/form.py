@@ -51,6 +51,8 @@ class Form(Menu, Generic[Chosen]):
         self.assumed: Mapping[str, str] = {}
         """What an option that is not given comes to."""
         self.labels: Mapping[str, str] = {}
+        self.details: Mapping[str, str] = {}
+        """What to show beside a value where it is offered."""
 
     def on_mount(self) -> None:
         self.update()
@@ -120,6 +122,8 @@ class Form(Menu, Generic[Chosen]):
             items = [
                 Item(
                     "(not given)" if value is None else str(value),
+                    self.details.get(value, "") if name in self.choices else "",
+                    assumed=True,
                     reason=self.reasons.get(name, {}).get(value, ""),
                     mark=RADIO[value == now],
                     act=partial(self._try, name, value),

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from rich.text import Text
 
 from rocktui.engine.arrays import Floats
 from rocktui.engine.curve import Curve
@@ -14,7 +15,7 @@ from rocktui.engine.result import Table
 from rocktui.report.chart import Chart, Cursor
 from rocktui.report.charts.curves import with_bands
 from rocktui.report.tables import cell
-from rocktui.report.text import shorten
+from rocktui.report.text import safe, shorten
 from rocktui.tui import keys
 from rocktui.tui.widgets.chart import ChartView
 from rocktui.tui.widgets.dialogs import Picker, Prompt, prose
@@ -29,8 +30,8 @@ _STOPS = 100
 _CURSOR_ACTIONS = ("along", "curve", "place", "bar", "bands")
 
 
-class Gallery(ChartView):
-    BINDINGS = keys.GALLERY
+class Gallery(ChartView, inherit_bindings=False):
+    BINDINGS = keys.GALLERY + keys.CHART
 
     def __init__(
         self, charts: Charts | None = None, *, help: str = "", id: str | None = None
@@ -103,9 +104,9 @@ class Gallery(ChartView):
             chart = replace(chart, cursor=Cursor(*place)._replace(vertical=self.vertical))
         return chart
 
-    def hint(self) -> str:
+    def hint(self) -> str | Text:
         if not (found := self._point()):
-            return ""
+            return "← or → puts a cursor on a curve. f fills the window." * bool(self._curves())
         name, point = found
         given, read = ("fpf", "tpf") if self.vertical else ("tpf", "fpf")
         words = {key: cell(key, value) for key, value in point.items()}
@@ -116,7 +117,7 @@ class Gallery(ChartView):
             curve = dict(self._curves())[name]
             exact = not curve.fitted and curve.points().size <= 3 * _STOPS
             text += f"  {'cutoff' if exact else 'nearest cutoff'} {words['cutoff']}"
-        return f"{shorten(name, 24)}:  {text}"
+        return Text(f"{shorten(safe(name), 24)}:  {text}", "bold")
 
     def _axis(self, name: str) -> str:
         kind = self._curves()[0][1].kind

@@ -5,7 +5,7 @@ from typing import ClassVar
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -25,7 +25,7 @@ class Lines(ScrollView, can_focus=True):
     def __init__(self, title: str = "", *, help: str = "", id: str | None = None) -> None:
         super().__init__(id=id, classes="panel" if title else "")
         self.border_title = Text(title)
-        self.help = help
+        self.help, self._base = help, Style()
         self.count = self.cursor = 0
         self.fixed = 0
         """The number of heading lines, which do not scroll."""
@@ -58,6 +58,11 @@ class Lines(ScrollView, can_focus=True):
     def page(self) -> int:
         return max(1, self.size.height - self.fixed)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Working out a widget's style walks all its ancestors, so it is done once a frame.
+        self._base = self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         width = self.scrollable_content_region.width
         row = y - self.fixed
@@ -65,10 +70,10 @@ class Lines(ScrollView, can_focus=True):
             row += self.scroll_offset.y
         text = self.line(row, width) if row < self.count else Text()
         text.truncate(width, overflow="ellipsis", pad=True)
-        text.stylize_before(self.rich_style)
+        text.stylize_before(self._base)
         if row == self.cursor and self.count and self.lit():
             text.stylize(self.look("cursor"))
-        return Strip(text.render(self.app.console)).adjust_cell_length(width, self.rich_style)
+        return Strip(text.render(self.app.console)).adjust_cell_length(width, self._base)
 
     def go(self, row: int) -> None:
         """Put the cursor on a row and bring it into view."""

@@ -13,6 +13,7 @@ from rocktui.tui.widgets.lines import Lines
 
 RADIO = ("( ) ", "(•) ")
 CHECK = ("[ ] ", "[x] ")
+_SHORT = 13
 
 
 class Item(NamedTuple):
@@ -66,7 +67,11 @@ class Menu(Lines):
 
     def hint(self) -> str:
         item = self.item
-        return f"Not available: {item.reason}" if item.reason else item.help
+        if item.reason:
+            return f"Not available: {item.reason}"
+        room = self.size.width - self._label_width - 4
+        cut = cell_len(item.value) > max(room, _SHORT)
+        return f"{item.value}. {item.help}" if cut else item.help
 
     def explain(self) -> str:
         item = self.item
@@ -79,7 +84,9 @@ class Menu(Lines):
             return Text.assemble(" ", (safe(item.label), self.look("heading")))
         text = Text(f" {item.mark}{safe(item.label)}")
         if value := item.value or item.reason:
-            room = min(self._label_width + 1, max(width * 3 // 5, width - self._value_width - 2))
+            # Short values, such as numbers, stay whole; long ones leave the labels their share.
+            least = 6 if self._value_width <= _SHORT else width * 3 // 5
+            room = min(self._label_width + 1, max(least, width - self._value_width - 2))
             if item.value:
                 text.truncate(room, overflow="ellipsis")
             text.pad_right(max(0, room - text.cell_len) + 2)

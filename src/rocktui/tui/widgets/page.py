@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding
 from textual.containers import Vertical
@@ -53,7 +54,7 @@ class Page(Screen[None], inherit_bindings=False):
 
     def on_hinted(self) -> None:
         hint = next(filter(None, (hint() for hint in self.members("hint"))), "")
-        self._hint.update(prose(hint), layout=False)
+        self._hint.update(hint if isinstance(hint, Text) else prose(hint), layout=False)
 
     def on_descendant_focus(self) -> None:
         self.on_hinted()

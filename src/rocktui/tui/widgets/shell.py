@@ -25,9 +25,9 @@ _LIKENESSES = {
     "#": "█▉▇▆▅▄▃▂▌▐▀▋▍",
     ".": "░…·",
     "<": "‹←≤",
-    ">": "›→≥",
+    ">": "›→≥▸",
     "^": "↑▲",
-    "v": "↓▼",
+    "v": "↓▼▾",
     "x": "×",
     "'": "‘’",
     '"': "“”",
@@ -110,13 +110,12 @@ class Shell(App[None], inherit_bindings=False):
             opening, self._opening = self._opening, None
             await opening
         self.app_focus = True
+        if self._notifications:
+            self.clear_notifications()
         focused = self.focused
         if isinstance(focused, Input) and event.is_printable and event.character:
             focused.replace(event.character, *focused.selection)
         elif event.key in ("ctrl+c", "ctrl+q"):
             self.exit()
-        elif active := self.screen.active_bindings.get(event.key):
-            if active.enabled:
-                await self.run_action(active.binding.action, active.node)
-        else:
-            await super().on_event(event)
+        elif (active := self.screen.active_bindings.get(event.key)) and active.enabled:
+            await self.run_action(active.binding.action, active.node)

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 from rich.text import Text
+from textual.geometry import Region
+from textual.strip import Strip
 
 from rocktui.engine.result import Result, Table
 from rocktui.report import tables
@@ -44,7 +46,8 @@ class Grid(Lines):
         self.widths: list[int] = []
         self.keys = self.first = 0
         """How many columns stay put, and how many of the others are slid out of view."""
-        self.caption = ""
+        self.caption = self._subtitle = ""
+        self._cell_widths: list[int] = []
         self._rows: dict[int, tuple[str, ...]] = {}
         self.in_view: list[tuple[int, int]] = []
 
@@ -56,7 +59,7 @@ class Grid(Lines):
             self.first = 0
         self.headings, self.right, self.keys = headings, right, keys
         self.widths = [min(width(heading), _WIDEST) for heading in headings]
-        self._rows = {}
+        self._rows, self._cell_widths = {}, [0] * len(headings)
         for which in _first_and_last(count):
             self._fetch(which)
         self.recount(count)
@@ -68,32 +71,50 @@ class Grid(Lines):
             self._rows.clear()
         self._rows.update(enumerate(rows, which.start))
         for i, column in enumerate(zip(*rows, strict=True)):
-            self.widths[i] = max(self.widths[i], min(max(map(width, column)), _WIDEST))
+            self._cell_widths[i] = max(self._cell_widths[i], min(max(map(width, column)), _WIDEST))
+            self.widths[i] = max(self.widths[i], self._cell_widths[i])
+
+    def _chosen(self, widths: list[int]) -> list[tuple[int, int]]:
+        """The keys, and from `first` on the other columns that fit whole; at least one."""
+        room, chosen = self.scrollable_content_region.width - 1, []
+        for i in [*range(self.keys), *range(self.keys + self.first, len(widths))]:
+            if widths[i] > room and i > self.keys + self.first:
+                break
+            chosen.append((i, widths[i]))
+            room -= widths[i] + 2
+        return chosen
 
     def fit(self) -> None:
         """Choose the columns in view. Names give way first, so that no number is ever cut."""
-        room = self.scrollable_content_region.width - 1
-        widths, free = list(self.widths), range(self.keys + self.first, len(self.widths))
-        wanted = sum(widths[i] + 2 for i in free[:1])
-        while self.keys and sum(widths[: self.keys]) + 2 * self.keys - 2 + wanted > room:
-            widest = max(range(self.keys), key=widths.__getitem__)
-            if widths[widest] <= 4 or self.right[widest]:
+        room, widths = self.scrollable_content_region.width - 1, list(self.widths)
+        names = [i for i in range(self.keys) if not self.right[i]]
+        tight = [
+            min(size, max(self._cell_widths[i], 6)) if i in names else size
+            for i, size in enumerate(widths)
+        ]
+        self.in_view = self._chosen(tight)
+        while names and sum(widths[i] + 2 for i, _ in self.in_view) - 2 > room:
+            widest = max(names, key=lambda i: (widths[i] > tight[i], widths[i]))
+            if widths[widest] <= 4:
                 break
             widths[widest] -= 1
-        self.in_view = []
-        for i in [*range(self.keys), *free]:
-            if widths[i] > room and self.in_view and i > self.keys + self.first:
-                break
-            self.in_view.append((i, widths[i]))
-            room -= widths[i] + 2
-        hidden = len(free) + self.keys - len(self.in_view)
-        more = [f"← {self.first} more"] * bool(self.first) + [f"{hidden} more →"] * bool(hidden)
-        place = [f"row {self.cursor + 1:,} of {self.count:,}"] * (self.count > self.page)
-        subtitle = " · ".join(filter(None, [*more, *place, self.caption]))
-        if subtitle != getattr(self, "_subtitle", None):
+        self.in_view = [(i, widths[i]) for i, _ in self.in_view]
+        hidden = len(widths) - self.first - len(self.in_view)
+        parts = [f"← {self.first} more"] * bool(self.first) + [f"{hidden} more →"] * bool(hidden)
+        parts += [f"row {self.cursor + 1:,} of {self.count:,}"] * (self.count > self.page)
+        parts += self.caption.split(", ") if self.caption else []
+        while width(subtitle := " · ".join(parts)) > room - 3 and parts:
+            parts.pop()
+        if subtitle != self._subtitle:
             self._subtitle, self.border_subtitle = subtitle, Text(subtitle)
 
-    def render_lines(self, crop: Any) -> Any:
+    def hint(self) -> str:
+        """The caption if the border had no room for it, or else the start of the help."""
+        if self.caption.replace(", ", " · ") not in self._subtitle:
+            return f"{self.caption[:1].upper()}{self.caption[1:]}."
+        return self.help.partition(". ")[0].rstrip(".") + "." * bool(self.help)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
         top = self.scroll_offset.y
         stop = min(top + self.page, self.count)
         if any(row not in self._rows for row in range(top, stop)):
@@ -184,7 +205,9 @@ class TableView(Grid):
 
     def _lay_out(self, view: tables.View, count: int, rows: Any) -> None:
         self._format = rows
-        self.caption = f"“{safe(self.wanted)}”" if self.wanted else view.caption
+        self.caption = ", ".join(
+            filter(None, [self.wanted and f"only “{safe(self.wanted)}”", view.caption])
+        )
         self.border_title = prose(self.heading or view.title)
         columns = view.columns
         leading = next((i for i, each in enumerate(columns) if not each.key), 0)
