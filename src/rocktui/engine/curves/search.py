@@ -88,7 +88,8 @@ def _explore(family: Family, tables: Tables) -> _Climbs:
     if not count:
         return _climb_each(family, tables, starts[:, :, 0])
     owner = np.arange(len(tables)).repeat(count)
-    profile = climb(family, tables.take(owner), starts.reshape(2, -1), np.ones(len(owner), bool))
+    # Only points far below the best, where the model cannot fit at all, need more steps than this.
+    profile = climb(family, tables.take(owner), starts.reshape(2, -1), owner >= 0, steps=25)
 
     values = profile.value.reshape(-1, count)
     peaks = _beside_peaks(family.profile, values, profile.slope.reshape(-1, count))

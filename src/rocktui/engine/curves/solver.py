@@ -39,6 +39,7 @@ def climb(
     held: Bools,
     cutoffs: Floats | None = None,
     radius: float = RADIUS,
+    steps: int = MAX_STEPS,
 ) -> Summits:
     """Maximise over the cutoffs, θ₁, and θ₂ unless it is `held`. `radius` limits the first step."""
     cutoffs = quantiles(family, tables, family.placing(theta)) if cutoffs is None else cutoffs
@@ -47,7 +48,7 @@ def climb(
     edges = np.flatnonzero(np.diff(tables.first // CHUNK, prepend=-1, append=-1))
     for start, stop in pairwise(edges):
         rows = np.arange(start, stop)
-        _climb(family, found, rows, held[rows], np.full(len(rows), radius))
+        _climb(family, found, rows, held[rows], np.full(len(rows), radius), steps)
     return found
 
 
@@ -72,7 +73,9 @@ def quantiles(family: Family, tables: Tables, theta: Floats) -> Floats:
     return cutoffs
 
 
-def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floats) -> None:
+def _climb(
+    family: Family, found: Summits, rows: Ints, held: Bools, radius: Floats, steps: int
+) -> None:
     """Take `rows` of `found` from their starts to their summits, dropping each as it arrives.
 
     A long step along a bent ridge lands beside it, and lower. Before such a step is given up, a
@@ -84,7 +87,7 @@ def _climb(family: Family, found: Summits, rows: Ints, held: Bools, radius: Floa
     step, z_step = np.zeros_like(theta), np.zeros_like(z)
     detour, z_detour, detours = step, z_step, np.zeros(len(rows), int)
     wary = np.zeros(len(rows), bool)
-    for remaining in reversed(range(MAX_STEPS)):
+    for remaining in reversed(range(steps)):
         trial = _within(theta + step + detour, low, high)
         z_trial = _ordered(tables, z, z_step + z_detour + family.carry(theta, step, z, tables))
         here = observed(tables, cells_at(family, tables, trial, z_trial))
