@@ -29,7 +29,7 @@ _WHOLE = re.compile(r"0|-?[1-9]\d{0,14}")
 
 def read_delimited(text: bytes, reading: Reading) -> Sheet:
     start = list(islice(lines_of(text), 5 * SAMPLE))
-    if max(map(len, start)) > MAX_LINE:
+    if max(map(len, start), default=0) > MAX_LINE:
         raise InputError(
             f"A line is longer than the limit of {MAX_LINE:,} characters.",
             "Give a table with one case or reading on each line.",

@@ -19,6 +19,7 @@ from rocktui.engine.study import Marks, Study
 from rocktui.formats.workbook import Workbook
 
 _SHEETS = [("truth",), ("tp", "ll"), ("fp", "nl")]
+_PARADIGMS = {"roc", "lroc", "froc", "roi"}
 _NEEDED = [
     ["case", "lesion"],
     ["reader", "treatment", "case", "lesion", "rating"],
@@ -44,7 +45,9 @@ def read_jafroc(book: Workbook, reading: Reading) -> Draft:
     )
     for sheet, columns in (hits, false):
         rating = columns["rating"]
-        sheet.refuse(rating.blank, rating, "The mark has no rating.", "Rate it, or remove the row.")
+        sheet.refuse(
+            rating.missing, rating, "The mark has no rating.", "Rate it, or remove the row."
+        )
     lesion = hits.columns["lesion"]
     none = np.array([name == "0" for name in lesion.labels.texts()] + [True])[lesion.labels.codes]
     hits.sheet.refuse(none, lesion, "{} names no lesion.", "Move a false mark to its own sheet.")
@@ -52,7 +55,7 @@ def read_jafroc(book: Workbook, reading: Reading) -> Draft:
     draft = marks.free_response(truth, [hits, false], _design(truth), reading, listed_as_read=True)
     draft = replace(
         draft,
-        notes=[note for part in (truth, hits, false) for note in part.sheet.notes],
+        notes=[*draft.notes, *truth.sheet.notes, *hits.sheet.notes, *false.sheet.notes],
         skipped=[
             (reason, sum(dict(part.sheet.skipped)[reason] for part in (truth, hits, false)))
             for reason, _ in truth.sheet.skipped
@@ -101,9 +104,14 @@ def _items(column: Column, row: int) -> list[str]:
 
 def _by_paradigm(draft: Draft, truth: Sheet) -> Draft:
     column = truth.named("paradigm")
-    stated = set(map(fold, column.labels.texts() if column else [])) & {"roc", "lroc", "froc"}
+    stated = set(map(fold, column.labels.texts() if column else [])) & _PARADIGMS
     study, found = draft.study, draft.study.marks
     assert found is not None
+    if "roi" in stated:
+        raise InputError(
+            "The paradigm is ROI, and the sheets do not say which region a false rating is of.",
+            "Give a table with a row for each region, and name the case's column with --cluster.",
+        )
     if "froc" in stated:
         return draft
     counts = marks.marks_per_case(study, found)
@@ -121,6 +129,7 @@ def _by_paradigm(draft: Draft, truth: Sheet) -> Draft:
         raise _misfit(
             study, t, r, found.false_case[misplaced][0], "is positive but has a false mark"
         )
+    draft = replace(draft, notes=[note for note in draft.notes if note.code != "unmarked"])
     return marks.as_rated(draft, found, located="lroc" in stated)
 
 

@@ -72,14 +72,14 @@ def as_utf8(data: bytes) -> bytes:
     # A table is not prose, so no amount of punctuation counts against an encoding.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9)
     match = min(matches, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
-    text = str(match or "").lstrip("\ufeff").rstrip("\x1a\0")
+    text = str(match or "").lstrip("\ufeff")
     start = text[:4096]
     if not text or len(start.translate(_CONTROLS)) < 0.98 * len(start):
         raise InputError(
             "This is a binary file, or text in an encoding other than UTF-8, UTF-16 or Windows.",
             "Save the data as CSV, an Excel workbook or Parquet.",
         )
-    return text.encode()
+    return text.rstrip("\x1a\0").encode()
 
 
 def lines_of(text: bytes) -> IO[str]:

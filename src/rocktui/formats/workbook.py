@@ -59,13 +59,23 @@ class Workbook:
         self.names = tuple(sheet.name for sheet in sheets)
 
     def rows(self, name: str, most: int | None = None) -> list[list[Any]]:
-        """The cells from A1 on. An error such as #DIV/0! is text, never a blank."""
-        from python_calamine import CellError
+        """The cells from A1 on. An error such as #DIV/0! is text, never a blank.
+
+        A cell that is merged down several rows, as a patient's name may be, stands on each.
+        """
+        from python_calamine import CellError, MergedCellsNotSupported
 
         with _opening():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            try:
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=True)
+                merged = sheet.merged_cell_ranges
+            except MergedCellsNotSupported:
+                sheet, merged = self._book.get_sheet_by_name(name, load_merged_cells=False), []
             check_table(sheet.total_height, sheet.total_width)
             rows = sheet.to_python(skip_empty_area=False, nrows=most, preserve_errors=True)
+        for (top, left), (bottom, _) in merged:
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
         return [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
 
     def choose(self, wanted: str | None) -> str:

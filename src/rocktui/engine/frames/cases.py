@@ -90,7 +90,9 @@ def identify(roles: Roles, notes: list[Note]) -> Labels | None:
             if long and column is not cluster:
                 _refuse_repeat(roles, column, rows, twice=True)
             return None
-    if not long and (found.codes < 0).any():
+    if not long and (blank := int((found.codes < 0).sum())):
+        message = f"{column.name!r} is missing on {blank:,} of the rows, each taken as a new case."
+        notes.append(Note("no-identifier", message))
         return None
     sheet.refuse(found.codes < 0, column, "The case is missing.", "Fill it in on every row.")
     if long and "case" not in roles.one and not headings.means(column.name, "case"):

@@ -169,7 +169,7 @@ class Column:
         """`empty`, `text`, or `numbers`, as a column still is with some typos or remarks in it."""
         if not self.sample:
             return "empty"
-        numbers = {word for word in set(self.sample) if numerals.is_numeric(word)}
+        numbers = numerals.meant_as_numbers(set(self.sample))
         most_cells = 2 * sum(word in numbers for word in self.sample) >= len(self.sample)
         return "numbers" if most_cells or 2 * len(numbers) > len(set(self.sample)) else "text"
 
@@ -185,6 +185,10 @@ class Column:
             return ""
         words = self.words[:: len(self.words) // _SAMPLE + 1]
         return numerals.proven(word.removesuffix("%").strip() for word in words)
+
+    @property
+    def is_whole(self) -> bool:
+        return all(word.removesuffix(".0").isdecimal() for word in self.sample)
 
     def few(self, most: int) -> Labels | None:
         """`labels`, if there are no more than `most`. A column of measurements is spared a sort."""

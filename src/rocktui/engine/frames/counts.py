@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rocktui.engine.errors import InputError
-from rocktui.engine.frames import headings, values
+from rocktui.engine.frames import headings, numerals, values
 from rocktui.engine.frames.column import Column
 from rocktui.engine.frames.grouped import name_classes
 from rocktui.engine.frames.sheet import Sheet
@@ -32,16 +32,18 @@ def is_counts(sheet: Sheet, reading: Reading) -> bool:
     first, counted = sheet.columns[0], _counted(sheet)
     if len(counted) < 2 or any(column.kind == "text" for column in counted):
         return False
-    if not all(word.removesuffix(".0").isdecimal() for c in counted for word in c.sample):
+    if not all(column.is_whole for column in counted):
         return False
     if _across(sheet, reading):
-        # Two columns that each take more than two values cannot hold a truth.
+        # Columns that each take more than two values cannot hold a truth.
         classes = name_classes([_class_name(column.name) for column in counted], reading)
-        classes |= not any(column.few(2) for column in sheet.columns)
-        once = first.labels.counts().max(initial=0) == 1
-        return headings.means(first.name, "category") and classes and once
-    # One case of each class would be no study.
-    return len(sheet) == 2 and not any(headings.is_known(column.name) for column in counted)
+        classes = classes or not any(column.few(2) for column in sheet.columns)
+        categories = headings.means(first.name, "category") or values.is_ordered(first, reading)
+        return categories and classes and first.labels.counts().max(initial=0) == 1
+    # One case of each class would hardly be a study.
+    names = [column.name for column in counted]
+    categories = len(names) > 2 or bool(reading.order) or all(map(numerals.is_number, names))
+    return len(sheet) == 2 and categories and not any(map(headings.is_known, names))
 
 
 def as_rows(sheet: Sheet, reading: Reading) -> Sheet:

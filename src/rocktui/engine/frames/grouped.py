@@ -84,11 +84,19 @@ def read_grouped(sheet: Sheet, reading: Reading, allowed: list[str]) -> Draft:
             option="layout",
         )
     pairs, classes = found
+    used = [column for pair in pairs.values() for column in pair]
+    first = sheet.columns[0]
+    beside = first not in used and not headings.is_identifier(first.name)
+    if beside and not reading.layout and all(column.is_whole for column in used):
+        raise InputError(
+            f"The whole numbers beside {first.name!r} could be ratings, or counts of cases.",
+            "Say which with --layout grouped or --layout counts.",
+            option="layout",
+        )
     positive, labels = values.two_classes(classes, reading)
     tests = list(pairs)
     tests = [tests[i] for i in positions(reading.scores or tests, tests, "test", "scores")]
     notes: list[Note] = []
-    used = [column for pair in pairs.values() for column in pair]
     if unused := [column.name for column in sheet.columns if column not in used]:
         notes.append(Note("unused-columns", f"Columns not used: {listing(unused, 20)}."))
     blocks, truths, missing = [], [], []

@@ -17,7 +17,7 @@ _ROLES = {
     "category": "rating|category|score|grade",
     "identifier": f"(case|patient|subject|participant|accession|cluster|mrn|id){_SUFFIX}"
     "|(pat|pt|subj|study|sample|specimen|record|image|lesion|exam)(id|no|nr)|pid|uid|identifier",
-    "row": r"|no|nr|row|obs|index|unnamed\d+",
+    "row": r"|no|nr|num|number|row|obs|index|seq|serial|sample|specimen|record|unnamed\d+",
 }
 
 

@@ -63,8 +63,5 @@ def read_sheet(sheet: Sheet, reading: Reading) -> Draft:
     else:
         if layout == "listed" and (rows := listed.truth_rows(sheet)) is not None:
             sheet = listed.as_rows(sheet, rows)
-        reading.require(
-            "paired", not reading.paired, "It is for grouped sheets; rows are paired by --case."
-        )
         draft = read_rows(sheet, reading)
     return replace(draft, notes=[*notes, *draft.notes], skipped=sheet.skipped, title=sheet.title)

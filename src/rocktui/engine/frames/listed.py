@@ -27,7 +27,8 @@ def truth_rows(sheet: Sheet) -> Bools | None:
 
 def as_rows(sheet: Sheet, listed: Bools) -> Sheet:
     """The readings alone, each with its case's truth."""
-    case, score = sheet.find("caseID", "case"), sheet.find("score", "scores")
+    case, score = sheet.named("caseid"), sheet.named("score")
+    assert case and score
     codes, names = sheet.filled(case, "case")
     numbers = sheet.numbers(score)
     wrong = listed & ~np.isin(numbers, [0, 1])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocktui.engine.arrays import Array, Bools, Floats, Ints
-from rocktui.engine.errors import InputError
+from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import values
 from rocktui.engine.frames.account import Draft
 from rocktui.engine.frames.cases import Cases, describe
@@ -16,6 +16,7 @@ from rocktui.engine.frames.limits import check_study
 from rocktui.engine.frames.roles import first_repeat
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
+from rocktui.engine.result import Note
 from rocktui.engine.study import Marks, Study
 
 KINDS = ("truth", "mark", "unread")
@@ -123,7 +124,29 @@ def free_response(
     )
     study, lacking = describe(study, Cases(truth.sheet, slice(None), *case[0]), reading)
     count = sum(len(part.sheet) for part in parts) - listed_as_read * len(design.sheet)
-    return Draft(study, count, lacking=lacking)
+    listed = listed_as_read and len(design.sheet)
+    notes = [] if listed else [_all_read(study, treatment, reader, strict=not listed_as_read)]
+    return Draft(study, count, notes=notes, lacking=lacking)
+
+
+def _all_read(study: Study, treatment: list[Labels], reader: list[Labels], *, strict: bool) -> Note:
+    """A mistyped name would make a reader who saw every case and found nothing."""
+    seen = np.zeros(study.ratings.shape[:2], bool)
+    for t, r in zip(treatment, reader, strict=True):
+        seen[t.codes, r.codes] = True
+    if strict and not seen.all():
+        i, j = np.argwhere(~seen)[0]
+        raise InputError(
+            f"No row has reader {study.readers[j]!r} under treatment {study.treatments[i]!r}.",
+            "Correct the name, list the cases as unread, or add a mark with no rating.",
+        )
+    return Note(
+        "unmarked",
+        f"A case with no mark is taken as read by each of {listing(study.readers, 20)} under "
+        f"each of {listing(study.treatments, 20)}"
+        + ", unless it is listed as unread" * strict
+        + ".",
+    )
 
 
 def _shared(parts: Sequence[Part], role: str, default: str) -> list[Labels]:

@@ -26,7 +26,7 @@ _FORMS = {
     for mark, other in [".,", ",."]
 }
 # A number with something beside it, such as <0.01, (3.2), 4a or 12 mg.
-_NEARLY = re.compile(r"[<>≤≥=~($€£]{0,2} ?[-+−]?\d+(?:[.,]\d+){0,2} ?[^\d\s]{0,8}")
+_NEARLY = re.compile(r"[<>≤≥=~($€£]{0,2} ?[-+−]?\d+(?:[.,]\d+)? ?([^\d\s]{0,8})")
 _CHUNK = 1024
 
 
@@ -54,6 +54,17 @@ def is_number(word: str) -> bool:
 def is_numeric(word: str) -> bool:
     """Whether `word` is a number, or was surely meant as one."""
     return is_number(word) or bool(_NEARLY.fullmatch(word))
+
+
+def meant_as_numbers(words: set[str]) -> set[str]:
+    """The words that are numbers, and those that nearly are.
+
+    The latter count beside real numbers, or where many have one unit; 12L and 13R are names.
+    """
+    numbers = set(filter(is_number, words))
+    units = {word: match[1] for word in words - numbers if (match := _NEARLY.fullmatch(word))}
+    one_unit = len(set(units.values())) == 1 and (len(units) > 5 or "%" in units.values())
+    return numbers | units.keys() if numbers or one_unit else set()
 
 
 def proven(words: Iterable[str]) -> str:

@@ -73,9 +73,11 @@ class Roles:
         rating = self._called("rating", list(self.sheet.columns))
         for role in ("truth", "reader", "treatment", "count", "located"):
             # In a clinical table, a treatment is a therapy and a count is a marker.
-            sure = role in ("truth", "reader") or (role == "treatment" and "reader" in self.one)
             column = self._called(role, self._free())
-            if column and role not in self.one and (sure or rating):
+            if column is None or role in self.one:
+                continue
+            imaging = "reader" in self.one or fold(column.name).startswith("modality")
+            if rating or role in ("truth", "reader") or (role == "treatment" and imaging):
                 self.one[role] = column
 
     def _truth(self) -> None:
@@ -176,7 +178,10 @@ class Roles:
                     option=role,
                 )
             seen[column] = role
-        if unused := [column.name for column in self._free()]:
+        # Distinct text may be a test's results, spelled oddly, so it is not passed over unseen.
+        guessed = [c for c in self.identifiers if not headings.is_identifier(c.name)]
+        long = self.one.keys() & {"reader", "treatment"}
+        if unused := [column.name for column in self._free() + guessed * (not long)]:
             self.notes.append(Note("unused-columns", f"Columns not used: {listing(unused, 20)}."))
 
 

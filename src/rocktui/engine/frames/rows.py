@@ -40,13 +40,11 @@ def read_rows(sheet: Sheet, reading: Reading) -> Draft:
     shape = (len(treatments), len(readers), len(truth))
     check_study(*shape)
     if len(truth) == len(of_entries) and roles.curve.min() < roles.curve.max():
-        notes.append(
-            Note(
-                "unpaired",
-                f"No identifier ties rows together, so each {' and '.join(factors)} is taken to "
-                "have cases of its own. If they share cases, name the column with --case.",
-            )
-        )
+        problem = f"No identifier ties the rows of one {' or '.join(factors)} to another's"
+        remedy = "If they share cases, name the column that says so with --case."
+        if reading.paired:
+            raise InputError(f"{problem}, so --paired cannot pair them.", remedy, option="case")
+        notes.append(Note("unpaired", f"{problem}, so they are taken as unpaired. {remedy}"))
     found = None
     if "located" in one:
         needed = np.zeros(len(sheet), bool)

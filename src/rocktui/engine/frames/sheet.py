@@ -8,7 +8,7 @@ import numpy as np
 from rocktui.engine.arrays import Array, Floats, Ints
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings, numerals
-from rocktui.engine.frames.column import Column, Labels, strings
+from rocktui.engine.frames.column import Column, Labels, fold, strings
 from rocktui.engine.result import Note
 from rocktui.engine.study import positions
 
@@ -45,7 +45,7 @@ class Sheet:
 
     def find(self, name: str, option: str) -> Column:
         """The column that an option names."""
-        alike = [c for c in self.columns if headings.squash(c.name) == headings.squash(name)]
+        alike = [column for column in self.columns if fold(column.name) == fold(name)]
         if len(alike) == 1:
             return alike[0]
         return self.columns[positions([name], self.names, "column", option)[0]]

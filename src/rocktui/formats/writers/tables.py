@@ -95,6 +95,8 @@ def _fits_wide(study: Study, facts: Columns) -> bool:
     )
     if study.truth_scale == "nominal":
         return readers == 1
+    # Two rows of whole numbers would pass for a table of counts.
+    mistakable = mistakable or study.read.any(axis=(0, 1)).sum() <= 2
     return readers == 1 and study.located is None and not unpaired and not mistakable
 
 
@@ -138,7 +140,7 @@ def _marks(study: Study, marks: Marks, facts: Columns) -> Columns:
     false = _curves(study, *np.divmod(marks.false_curve, len(study.readers)))
     unread = np.nonzero(~study.read)
     # A mark with no rating keeps a reader who marked nothing in the study.
-    silent = np.nonzero(~(study.ratings > -np.inf).any(axis=2))
+    silent = np.nonzero(np.isneginf(study.ratings).all(axis=2))
     parts = [
         listed(negative, lesion=np.zeros(len(negative))),
         listed(marks.lesion_case, lesion=lesion, weight=marks.lesion_weight),
