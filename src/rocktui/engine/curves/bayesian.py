@@ -27,6 +27,8 @@ _THETA_SD, _CUTOFF_SD = np.array([1, 0.35]), 3.0
 
 
 class Posterior(NamedTuple):
+    cells: Floats
+    """The table as it was fitted."""
     draws: Floats
     """(N, 2) a and b."""
     log_likelihood: float
@@ -76,12 +78,15 @@ class Bayesian(Model):
         medians = np.array([np.median(each.draws, axis=0) for each in posteriors]).reshape(-1, 2)
         status = np.where(np.isnan(medians[:, 0]), "undetermined", "ok")
         values = np.array([each.log_likelihood for each in posteriors])
-        return BayesianFit(counts, BinormalCurves(medians), medians, status, values, posteriors)
+        merged = Counts.stack([Counts(each.cells[None]) for each in posteriors])
+        return BayesianFit(merged, BinormalCurves(medians), medians, status, values, posteriors)
 
     def _posterior(self, cells: Floats, row: int) -> Posterior:
         if not cells.any(axis=1).all() or cells.any(axis=0).sum() < 2:
             note = Note("degenerate-fit", "a curve needs both classes and two different ratings.")
-            return Posterior(np.full((CHAINS * KEPT, 2), np.nan), np.nan, np.nan, np.nan, [note])
+            return Posterior(
+                cells, np.full((CHAINS * KEPT, 2), np.nan), np.nan, np.nan, np.nan, [note]
+            )
         table, notes = Tables.of_runs(cells[None]), []
         runs, most = table.sizes[0], MOST_CATEGORIES
         if runs > most:
@@ -108,7 +113,7 @@ class Bayesian(Model):
             notes.append(Note("not-converged", message))
         points = draws.reshape(-1, len(start))
         value = density.likelihood(np.median(points, axis=0)[None])[0][0]
-        return Posterior(model.reported(points[:, :2].T), value, r_hat, ess, notes)
+        return Posterior(table.cells, model.reported(points[:, :2].T), value, r_hat, ess, notes)
 
 
 class _Density:

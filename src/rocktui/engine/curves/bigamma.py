@@ -1,7 +1,7 @@
 """The bigamma model (Dorfman 1997): gamma distributions of one shape and two scales."""
 
 import numpy as np
-from scipy.special import betaincc, gammaincc, gammainccinv, ndtri
+from scipy.special import betaincc, gammainc, gammaincc, gammainccinv, ndtri
 
 from rocktui.engine.arrays import Floats
 from rocktui.engine.curves.likelihood import LikelihoodModel
@@ -58,7 +58,12 @@ class Bigamma(LikelihoodModel):
     def survival(self, theta: Floats, z: Floats) -> Floats:
         apart, skew = theta
         latent = np.array([z, z - apart * np.hypot(1, skew)])
-        return gammaincc(skew**-2, np.exp(skew * latent) / skew**2)
+        shape, x = np.broadcast_arrays(skew**-2, np.exp(skew * latent) / skew**2)
+        # For small shapes the upper function is many times slower, so it serves only the tail.
+        above = 1 - gammainc(shape, x)
+        tail = above < 1e-3
+        above[tail] = gammaincc(shape[tail], x[tail])
+        return above
 
     def reported(self, theta: Floats) -> Floats:
         apart, skew = np.where(theta[0] <= _LEAST, 0, theta[0]), theta[1]
