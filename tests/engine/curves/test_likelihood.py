@@ -240,6 +240,25 @@ def test_exploring_a_merged_table_first_loses_nothing(monkeypatch):
     assert quick.log_likelihood == pytest.approx(fit("proper", *cells).log_likelihood, abs=1e-6)
 
 
+@pytest.mark.parametrize("name", ["binormal", "proper"])
+def test_many_cases_that_hardly_overlap_or_hardly_differ(name):
+    x, y = np.random.default_rng(9).normal(size=(2, 200_000))
+    fitted = fit(name, continuous(x, y + 6), continuous(x[:20_000], y[:20_000] + 0.02))
+    assert set(fitted.status) <= {"ok", "boundary"}
+    missed = np.abs(fitted.curves.auc() - ndtr(np.array([6, 0.02]) / np.sqrt(2)))
+    assert (missed < 3 * fitted.errors(area)).all()
+
+
+def test_one_step_deletions_on_the_boundary_balance_and_give_the_full_error():
+    rng = np.random.default_rng(0)
+    cells = continuous(rng.normal(size=300), rng.normal(1, 2.5, 300))
+    fitted = fit("proper", cells)
+    changes = (fitted.without_one(0).auc() - fitted.curves.auc())[cells.ravel() > 0]
+    assert fitted.status[0] == "boundary"
+    assert changes.sum() == pytest.approx(0, abs=1e-9)
+    assert np.linalg.norm(changes) == pytest.approx(fitted.errors(area)[0], rel=0.06)
+
+
 @pytest.mark.parametrize("name", ROC_MODELS)
 def test_one_step_deletions_match_refits(name):
     cells = continuous(*latent(name, 300, np.random.default_rng(8)))

@@ -99,9 +99,10 @@ class Tables:
         return wins / self.class_sizes.prod(axis=0)
 
     def coarsened(self, count: int) -> "Tables":
-        """About `count` categories, even in the logit of rank, so that the tails keep shape."""
-        reach = self.spread(np.log(self.class_sizes.sum(axis=0) + 2))
-        bins = np.floor(logit(self.ranks) / reach * count / 2)
+        """At most `count` categories, even in the logits of FPF and TPF to keep the tails."""
+        sizes = self.spread(self.class_sizes)
+        places = logit((self.below(self.classes) + 0.5) / (sizes + 1)).sum(axis=0)
+        bins = np.floor(places / np.log(2 * sizes + 2).sum(axis=0) * count / 2)
         return self.merged(np.append(True, bins[1:] != bins[:-1]))
 
 

@@ -195,10 +195,12 @@ class LikelihoodFit(Fit):
         shape = (observed if at_summit else expected)(table, cells)
         knock_on = table.less_next(shape.response[1:, None] * cells.by_cutoff)
         scores = (cells.by_theta - knock_on) / cells.chance
+        scores = np.where(table.cells > 0, scores, 0)
+        # They balance at a maximum, but not on a bound.
+        scores -= (scores * table.cells).sum(axis=(1, 2), keepdims=True) / table.cells.sum()
         shifts = -np.einsum("ij,jrk->irk", inverse(shape.curvature)[0], scores)
-        run = runs_of(counts[: len(table.cells)])
         spread = np.zeros((2, *counts.shape))
-        spread[:, : len(table.cells)] = np.nan_to_num(shifts[:, :, run], posinf=0, neginf=0)
+        spread[:, : len(table.cells)] = shifts[:, :, runs_of(counts[: len(table.cells)])]
         tangent = Tangent(self.model.curves_at, theta)
         return Linearised(self.model.curves_at(fitted), tangent, spread.reshape(2, -1))
 
