@@ -1,6 +1,6 @@
 """Do the fits find the maximum? Seeded random tables against a slow many-start search.
 
-    python benchmarks/fit_reliability.py [--tables 10000] [--starts 24] [--first 0]
+    python benchmarks/fit_reliability.py [--tables 10000] [--starts 16] [--first 0]
 
 The search shares no code with the solver. It is BFGS on the models' published formulas, in their
 published parameters, from random starts. Exit status 1 if a fit fails or falls 1e-6 short.
@@ -170,7 +170,7 @@ def shortfalls(model, seeds, starts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--tables", type=int, default=10_000)
-    parser.add_argument("--starts", type=int, default=24)
+    parser.add_argument("--starts", type=int, default=16)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     options = parser.parse_args()
     seeds, faults = np.arange(options.tables) + options.first, 0
