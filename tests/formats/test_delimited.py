@@ -127,6 +127,8 @@ def test_valid_utf8_is_never_taken_for_windows_text(read):
         (GERMAN.replace("8,44", "8.440"), ["line 7", "8.440", "--decimal"]),
         (CLEAN.replace("1234.5", '"1,234"'), ["line 5", "1,234", "--decimal"]),
         (HEAD, ["no rows"]),
+        ("A,state\n1,5,0\n2,5,0\n3,5,1\n4,5,1\n", ["line 2", "3 cells"]),
+        (each_line('"{}"'), ["do not split"]),
     ],
 )
 def test_damage_is_refused_with_its_place(refused, monkeypatch, text, words, block):

@@ -1,22 +1,33 @@
 """From bytes to a study, and back."""
 
 import os
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from rocktui.engine.arrays import Array
 from rocktui.engine.frames import study_from_frame
 from rocktui.engine.reading import Reading
 from rocktui.engine.study import Study
 from rocktui.formats.loaded import Loaded, placed
-from rocktui.formats.preview import ColumnView, Preview
 from rocktui.formats.source import read_bytes
-from rocktui.formats.writers import encode, write
-from rocktui.saving import StrPath
+
+if TYPE_CHECKING:
+    from rocktui.formats.preview import ColumnView, Preview
+    from rocktui.formats.writers import encode, write
+    from rocktui.saving import StrPath
 
 __all__ = ["ColumnView", "Loaded", "Preview", "encode", "load", "read", "read_columns", "write"]
+_HOMES = {"ColumnView": "preview", "Preview": "preview", "encode": "writers", "write": "writers"}
 
 
-def load(path: StrPath, reading: Reading | None = None) -> Loaded:
+def __getattr__(name: str) -> object:
+    """What reading a file does not need loads on first use."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def load(path: "StrPath", reading: Reading | None = None) -> Loaded:
     """Read a file, or standard input for `-`, and recognise its format."""
     name = os.fspath(path)
     with placed(name):
@@ -35,6 +46,6 @@ def read(source: Any, reading: Reading | None = None, **keywords: Any) -> Study:
     return study_from_frame(source, reading)
 
 
-def read_columns(path: StrPath, reading: Reading | None = None) -> dict[str, Array]:
+def read_columns(path: "StrPath", reading: Reading | None = None) -> dict[str, Array]:
     """A file's table as it stands: columns of floats, NaN where missing, and columns of text."""
     return load(path, reading).columns()

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from rocktui.engine.errors import InputError
+from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings, numerals
 from rocktui.engine.frames.column import EXACT, Column
 from rocktui.engine.frames.limits import check_table
@@ -39,7 +39,16 @@ def read_delimited(text: bytes, reading: Reading) -> Sheet:
     check_table(0, max(map(len, rows), default=0))
     header = find_header(rows, lines, "line", reading.header_row)
     body = [row for row, line in zip(rows, lines, strict=True) if line > header.end]
-    return read_body(text, _with_row_names(header, body), separator, body)
+    if len(header.names) < 2:
+        raise InputError(
+            f"The lines do not split into columns: {listing(row[0] for row in rows[:3])}.",
+            "A table needs a truth and a rating. Name its --separator, or another --format.",
+            option="separator",
+        )
+    # Unquoted decimal commas would lengthen every row too.
+    if separator != "," or start[lines[-1] - 1].startswith('"'):
+        header = _with_row_names(header, body)
+    return read_body(text, header, separator, body)
 
 
 def read_body(text: bytes, header: Header, separator: str, sample: Sequence[list[str]]) -> Sheet:
@@ -173,8 +182,8 @@ def _regular(lines: list[str], separator: str, marks: list[str | None]) -> list[
     """The columns through NumPy's faster parser, if every line is one full row."""
     if not lines[0].strip() or lines[-1].count('"') % 2:
         return None
-    for kinds in [[_TYPES.get(mark, object) for mark in marks], [object] * len(marks)]:
-        fields = [(str(j), kind) for j, kind in enumerate(kinds)]
+    for types in [_TYPES, {}]:  # A missing value fails the first try.
+        fields = [(str(j), types.get(mark, object)) for j, mark in enumerate(marks)]
         try:
             table = np.loadtxt(lines, fields, None, separator.strip(" ") or None, quotechar='"')
         except ValueError:
@@ -186,5 +195,5 @@ def _regular(lines: list[str], separator: str, marks: list[str | None]) -> list[
             for (j, kind), mark in zip(fields, marks, strict=True)
         ]
         # NumPy does not unquote a cell that starts with a space.
-        return None if any(word[:1] == '"' for c in columns for word in c.words) else columns
+        return None if any('\n"' in "\n".join(["", *c.words]) for c in columns) else columns
     return None

@@ -11,9 +11,10 @@ from rocktui.engine.arrays import Ints
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings
 from rocktui.engine.frames.column import Column, fold
+from rocktui.engine.frames.numerals import is_word
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.result import Note
-from rocktui.formats.header import SAMPLE, Header, is_word
+from rocktui.formats.header import SAMPLE, Header
 
 _SUMMARY = re.compile(
     r"((grand )?totals?|sum|mean|average|median|sd|std|stdev|min|max|minimum|maximum|n|count):?"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rocktui.engine.errors import InputError
 from rocktui.engine.frames import headings, numerals
 from rocktui.engine.frames.column import fold, tidy
+from rocktui.engine.frames.numerals import is_word
 from rocktui.engine.result import Note
 
 SAMPLE = 200
@@ -23,10 +24,6 @@ class Header(NamedTuple):
     """The last line before the data."""
     title: str = ""
     notes: tuple[Note, ...] = ()
-
-
-def is_word(cell: str) -> bool:
-    return cell.lower() not in numerals.MISSING and not numerals.is_numeric(cell)
 
 
 class _Survey:

@@ -25,10 +25,6 @@ def _head(text: bytes) -> tuple[list[str], list[str]] | None:
     return (lines[:end], lines[end:]) if end else None
 
 
-def recognise(text: bytes) -> str | None:
-    return "imrmc" if _head(text) else None
-
-
 def read_imrmc(text: bytes, reading: Reading) -> Draft:
     reading.allow(["decimal", "missing_values"], "an iMRMC file")
     if not (found := _head(text)):

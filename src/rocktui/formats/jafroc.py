@@ -9,7 +9,6 @@ from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import marks
 from rocktui.engine.frames.account import Draft
 from rocktui.engine.frames.column import Column, fold
-from rocktui.engine.frames.layouts import prepared
 from rocktui.engine.frames.limits import check_table
 from rocktui.engine.frames.marks import Part
 from rocktui.engine.frames.sheet import Sheet
@@ -65,7 +64,7 @@ def read_jafroc(book: Workbook, reading: Reading) -> Draft:
 
 
 def _part(book: Workbook, name: str, needed: list[str], reading: Reading) -> Part:
-    part = marks.part_of(prepared(book.sheet(name), reading))
+    part = marks.part_of(book.sheet(name).under(reading))
     if absent := [role for role in needed if role not in part.columns]:
         raise InputError(
             f"None of the columns {listing(part.sheet.names)} gives the {absent[0]}.",

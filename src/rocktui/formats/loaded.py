@@ -1,11 +1,16 @@
-"""A file that has been read once, and can be made into a study under changing options."""
+"""A file that has been read once, and can be made into a study under changing options.
+
+Each format's reader is imported when it is needed, so that a small file opens quickly.
+"""
 
 import hashlib
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,16 +19,19 @@ from rocktui.engine.errors import InputError
 from rocktui.engine.frames.account import Draft, finish
 from rocktui.engine.frames.column import tidy
 from rocktui.engine.frames.headings import is_name
-from rocktui.engine.frames.layouts import prepared, read_sheet
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import Study
-from rocktui.formats import delimited, imrmc, jafroc, parquet, rockit, source, stated, workbook
-from rocktui.formats.preview import Preview, preview_of
+from rocktui.formats import rockit, source, stated
+
+if TYPE_CHECKING:
+    from rocktui.formats.preview import Preview
+    from rocktui.formats.workbook import Workbook
 
 TABLES = ("csv", "excel", "parquet")
 """The formats that hold one table, whose columns the options assign."""
+_IMRMC = re.compile(rb"(?:^|[\r\n])[ \t]*BEGIN DATA[ \t:,;]*[\r\n]", re.IGNORECASE)
 
 
 class Loaded:
@@ -54,11 +62,13 @@ class Loaded:
         one_sheet = self.detected == "jafroc" and reading.sheet is not None
         return reading.format or ("excel" if one_sheet else self.detected)
 
-    def preview(self, reading: Reading | None = None) -> Preview | None:
+    def preview(self, reading: Reading | None = None) -> "Preview | None":
         """The table, even if no study can be built from it yet; None if the format is no table.
 
         It raises only if the options leave no table to show.
         """
+        from rocktui.formats.preview import preview_of
+
         reading = stated.overridden(self.stated, reading or self.reading)
         if self.format_under(reading) not in TABLES:
             return None
@@ -93,7 +103,7 @@ class Loaded:
     def columns(self) -> dict[str, Array]:
         reading = stated.overridden(self.stated, self.reading)
         with placed(self.name):
-            sheet = prepared(self.table(reading), reading)
+            sheet = self.table(reading).under(reading)
             return {
                 column.name: sheet.numbers(column)
                 if column.kind != "text" and not is_name(column.name)
@@ -102,16 +112,22 @@ class Loaded:
             }
 
     def _recognise(self) -> str:
-        if self._data.startswith(workbook.SIGNATURES):
-            return "jafroc" if jafroc.find_sheets(self._book) else "excel"
-        if self._data.startswith(parquet.SIGNATURE) and b"\0" in self._data[:1024]:
+        if (container := source.container(self._data)) == "a workbook":
+            from rocktui.formats.jafroc import find_sheets
+
+            return "jafroc" if find_sheets(self._book) else "excel"
+        if container == "Parquet":
             return "parquet"
         self.stated, self._data = stated.split_stated(source.as_utf8(self._data))
-        return imrmc.recognise(self._data) or rockit.recognise(self._data) or "csv"
+        if _IMRMC.search(self._data[: 2**16]):
+            return "imrmc"
+        return rockit.recognise(self._data) or "csv"
 
     @cached_property
-    def _book(self) -> workbook.Workbook:
-        return workbook.Workbook(self._data)
+    def _book(self) -> "Workbook":
+        from rocktui.formats.workbook import Workbook
+
+        return Workbook(self._data)
 
     def _parse(self, format: str, reading: Reading) -> Sheet:
         self._check_container(format)
@@ -125,18 +141,28 @@ class Loaded:
         if format == "excel":
             return self._book.table(reading)
         if format == "parquet":
-            return parquet.read_parquet(self._data)
-        return delimited.read_delimited(self._data, reading)
+            from rocktui.formats.parquet import read_parquet
+
+            return read_parquet(self._data)
+        from rocktui.formats.delimited import read_delimited
+
+        return read_delimited(self._data, reading)
 
     def _draft(self, reading: Reading) -> Draft:
         format = self.format_under(reading)
         if format in TABLES:
+            from rocktui.engine.frames.layouts import read_sheet
+
             return read_sheet(self.table(reading), reading)
         self._check_container(format)
         if format == "jafroc":
-            return jafroc.read_jafroc(self._book, reading)
+            from rocktui.formats.jafroc import read_jafroc
+
+            return read_jafroc(self._book, reading)
         if format == "imrmc":
-            return imrmc.read_imrmc(self._data, reading)
+            from rocktui.formats.imrmc import read_imrmc
+
+            return read_imrmc(self._data, reading)
         return rockit.read_rockit(self._data, format, reading)
 
     def _check_container(self, format: str) -> None:

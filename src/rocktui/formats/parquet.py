@@ -12,7 +12,6 @@ from rocktui.engine.frames.limits import check_table
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.formats.source import check_size
 
-SIGNATURE = b"PAR1"
 _CONFIG = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 _FLOATS = {"float", "double", "decimal", "tinyint", "smallint", "integer"}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rocktui.engine.errors import InputError
 from rocktui.engine.frames import counts, grouped
 from rocktui.engine.frames.column import Column
-from rocktui.engine.frames.layouts import layout_of, prepared
+from rocktui.engine.frames.layouts import layout_of
 from rocktui.engine.frames.roles import Roles
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.frames.values import in_order
@@ -50,7 +50,7 @@ def preview_of(sheet: Sheet, reading: Reading) -> Preview:
     scores: list[Column] = []
     with suppress(InputError):
         roles = {sheet.find(name, "ignored").name: "ignored" for name in reading.ignored}
-        ready = prepared(sheet, reading)
+        ready = sheet.under(reading)
         layout = layout_of(ready, reading)
         if layout == "grouped" and (found := grouped.find_pairs(ready, reading)):
             scores = [column for pair in found[0].values() for column in pair]

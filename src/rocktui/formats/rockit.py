@@ -13,13 +13,11 @@ from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings, numerals
 from rocktui.engine.frames.account import Draft
 from rocktui.engine.frames.column import Column, strings, tidy
-from rocktui.engine.frames.layouts import prepared
 from rocktui.engine.frames.limits import check_study, check_table
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import Study
-from rocktui.formats.header import is_word
 from rocktui.formats.source import lines_of
 
 FORMATS = ("labroc", "rockit", "labmrmc")
@@ -56,7 +54,7 @@ def _directions_at(head: list[Line]) -> int | None:
     found = [i for i, (_, line) in enumerate(head) if _is_directions(line)]
     for i in found:
         first = head[i + 1][1].split()[0] if i + 1 < len(head) else "*"
-        rated = first[0] == "*" or not is_word(first)
+        rated = first[0] == "*" or not numerals.is_word(first)
         if rated and (i or set(head[i][1].lower().split()) <= _PLAIN_DIRECTIONS):
             return i
     return next((i for i in found[::-1] if head[i][0] > 1), None)
@@ -231,11 +229,10 @@ def _ratings(
             )
         cells += words
     columns = [Column.of_words(name, cells[j::width]) for j, name in enumerate(names)]
-    sheet = prepared(Sheet(columns, lines, "line", usual_mark="."), reading)
+    sheet = Sheet(columns, lines, "line", usual_mark=".").under(reading)
+    notes += sheet.decimal_notes()
     remedy = "Correct it, or write # for a missing rating."
     ratings = np.stack([sheet.numbers(column, remedy) for column in sheet.columns])
-    if not reading.decimal and any(column.mark == "," for column in sheet.columns):
-        notes.append(Note("decimal-comma", "Commas in numbers are read as decimal marks."))
     return ratings
 
 
@@ -273,7 +270,7 @@ def _shifted(tails: list[str]) -> tuple[int, str] | None:
 
     Those are cases' numbers only if they are whole and mostly distinct, and no line lacks one.
     """
-    numbered = [i for i, tail in enumerate(tails) if tail and not tail.strip("0123456789+-.,# \t")]
+    numbered = [i for i, tail in enumerate(tails) if tail and not tail.lstrip("0123456789+-.,# \t")]
     bare = tails.count("")
     if len(numbered) > bare > 0:
         return tails.index(""), "a number fewer than the other lines"

@@ -11,6 +11,7 @@ from rocktui.engine.errors import InputError
 
 MAX_BYTES = 2**30
 """Of a file, and of what it unpacks to."""
+ZIP = b"PK\x03\x04"
 _PIECE = 2**24
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 """In order of preference: nearly any bytes pass for the last."""
@@ -55,6 +56,13 @@ def unpacked(data: bytes) -> bytes:
     if not data or data.isspace():
         raise InputError("The file is empty.", "Choose one that holds a study.")
     return data
+
+
+def container(data: bytes) -> str:
+    """`a workbook`, `Parquet` or `text`, by the first bytes."""
+    if data.startswith((ZIP, b"\xd0\xcf\x11\xe0")):
+        return "a workbook"
+    return "Parquet" if data.startswith(b"PAR1") and b"\0" in data[:1024] else "text"
 
 
 def _drain(file: IO[bytes] | gzip.GzipFile, verb: str) -> bytes:

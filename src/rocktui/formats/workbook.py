@@ -22,9 +22,8 @@ from rocktui.engine.result import Note
 from rocktui.engine.study import positions
 from rocktui.formats.grid import Block, sheet_of, squared
 from rocktui.formats.header import SAMPLE, find_header
-from rocktui.formats.source import check_size
+from rocktui.formats.source import ZIP, check_size
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c [^<>]*?\br=.([A-Za-z]+)(\d{1,18})\b[^<>]*(?<!/)>")
 
 
@@ -51,7 +50,7 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with _opening():
-            if data.startswith(SIGNATURES[0]):
+            if data.startswith(ZIP):
                 _check_archive(data)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -72,7 +71,9 @@ class Workbook:
             except MergedCellsNotSupported:
                 sheet, merged = self._book.get_sheet_by_name(name, load_merged_cells=False), []
             check_table(sheet.total_height, sheet.total_width)
-            rows = sheet.to_python(skip_empty_area=False, nrows=most, preserve_errors=True)
+            rows: list[list[Any]] = sheet.to_python(
+                skip_empty_area=False, nrows=most, preserve_errors=True
+            )
         for (top, left), (bottom, _) in merged:
             for row in rows[top + 1 : bottom + 1]:
                 row[left : left + 1] = rows[top][left : left + 1]
@@ -101,8 +102,8 @@ class Workbook:
         header = find_header(list(sample.values()), list(sample), "row", header_row)
         unit = f"sheet {name!r}, row"
         lines = range(header.end + 1, len(rows) + 1)
-        cells, short = squared(rows[header.end :], lines, len(header.names), unit)
-        block = Block([Column.of("", column) for column in cells], np.array(lines, int), short)
+        columns, short = squared(rows[header.end :], lines, len(header.names), unit)
+        block = Block([Column.of("", column) for column in columns], np.array(lines, int), short)
         return sheet_of(header, [block], unit)
 
     def table(self, reading: Reading) -> Sheet:

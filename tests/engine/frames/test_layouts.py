@@ -185,7 +185,7 @@ def test_counts_stand_for_cases():
 @pytest.mark.parametrize(
     ("text", "options"),
     [
-        ("rating abnormal normal | 1 _ 2 | 2 1 1 | 3 2 0", {}),
+        ("rating positives negatives | 1 _ 2 | 2 1 1 | 3 2 0", {}),
         ("score well ill total | 1 2 0 2 | 2 1 1 2 | 3 0 2 2", {"positive": "ill"}),
         ("class 1 2 3 | Actually-negative 2 1 0 | Actually-positive 0 1 2", {}),
         ("truth I II III | 1 0 1 2 | 0 2 1 0", {"order": "I,II,III"}),

@@ -8,7 +8,6 @@ from rocktui.engine.errors import InputError
 from rocktui.engine.frames import headings
 from rocktui.engine.frames.account import finish
 from rocktui.engine.frames.column import Column
-from rocktui.engine.frames.layouts import read_sheet
 from rocktui.engine.frames.limits import check_table
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
@@ -20,6 +19,8 @@ def study_from_frame(frame: Any, reading: Reading | None = None, **keywords: Any
 
     The keywords are the reading options. Messages count the rows from 1.
     """
+    from rocktui.engine.frames.layouts import read_sheet
+
     reading = Reading.of(reading, **keywords)
     return finish(read_sheet(sheet_from_frame(frame), reading), reading)
 

@@ -1,8 +1,9 @@
 """One column of a table as it was stored, to be read as numbers or as labels."""
 
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -18,6 +19,8 @@ EXACT = 2**53
 """Whole numbers from here on do not survive as floats."""
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\ufeff"))
 _TYPED = str.maketrans("‘’“”–—−", "''\"\"---")
+_SIMPLE = re.compile(r"[\w/#-]*", re.ASCII)
+"""Text that `tidy` leaves alone, and that `fold` only lowers."""
 _SAMPLE = 500
 
 
@@ -34,18 +37,17 @@ def _encoded(texts: Iterable[str]) -> tuple[Ints, Iterable[str]]:
 
 def tidy(text: str) -> str:
     """Text without stray spaces, invisible characters, or the guard before a formula's sign."""
-    if text.isascii() and text.isalnum():
-        return text
-    text = " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    text = " ".join(text.split())
     return text[1:] if text[:2] in ("'=", "'+", "'-", "'@") else text
 
 
 def fold(text: str) -> str:
     """What is left of a name when its case, spacing and typography are ignored."""
-    if text.isascii() and text.isalnum():
-        return text.lower()
-    if not (text.isascii() and text.isprintable()) or " " in text or "'" in text:
-        text = unicodedata.normalize("NFKC", tidy(text)).translate(_TYPED)
+    text = tidy(text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPED)
     return coercion.label_key(text)
 
 
@@ -233,12 +235,14 @@ class Column:
         words = np.append(self.words, strings(map(numerals.spell, numbers)))
         codes = self.codes.copy()
         codes[stored] = len(self.words) + which
+        simple = bool(_SIMPLE.fullmatch("".join(words)))
+        key: Callable[[str], str] = str.lower if simple else fold
         # Identifiers are all distinct, which their hashes show without a copy of each.
-        if np.diff(np.sort(np.fromiter(map(hash, map(fold, words)), np.int64))).all():
-            return Labels(codes, strings(map(tidy, words)))
+        if np.diff(np.sort(np.fromiter(map(hash, map(key, words)), np.int64))).all():
+            return Labels(codes, words if simple else strings(map(tidy, words)))
         spelling, distinct = _encoded(words)
         words, codes = strings(distinct), spelling[codes]
-        label, _ = _encoded(map(fold, words))
+        label, _ = _encoded(map(key, words))
         alphabetical = np.argsort(words) if label.max() + 1 < len(words) else np.argsort(label)
         order = alphabetical[np.argsort(-np.bincount(codes)[alphabetical], kind="stable")]
         first = order[np.unique(label[order], return_index=True)[1]]

@@ -18,8 +18,8 @@ def _counted(sheet: Sheet) -> list[Column]:
 
 
 def _class_name(text: str) -> str:
-    """ROC-kit's guide writes actually-negative and actually-positive."""
-    return re.sub(r"(?i)^actually[- ]", "", text)
+    """ROC-kit's guide writes actually-negative, and papers write negatives."""
+    return re.sub(r"(?i)^actually[- ]|(?:(?<=tive)|(?<=normal))s$", "", text)
 
 
 def _across(sheet: Sheet, reading: Reading) -> bool:

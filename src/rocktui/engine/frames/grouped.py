@@ -75,7 +75,7 @@ def _paired(columns: list[Column], titles: list[tuple[str, str]]) -> tuple[Pairs
     return pairs, list(classes.values())
 
 
-def read_grouped(sheet: Sheet, reading: Reading, allowed: list[str]) -> Draft:
+def read_grouped(sheet: Sheet, reading: Reading, allowed: tuple[str, ...]) -> Draft:
     reading.allow([*allowed, "positive", "paired", "order", "scores"], "a grouped sheet")
     if not (found := find_pairs(sheet, reading)):
         raise InputError(

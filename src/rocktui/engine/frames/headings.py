@@ -12,7 +12,7 @@ _ROLES = {
     "reader": f"reader{_SUFFIX}",
     "treatment": f"(treatment|modality){_SUFFIX}",
     "case": f"case{_SUFFIX}",
-    "count": "count",
+    "count": "counts?|freq|frequency",
     "located": "located",
     "category": "rating|category|score|grade",
     "identifier": f"(case|patient|subject|participant|accession|cluster|mrn|id){_SUFFIX}"

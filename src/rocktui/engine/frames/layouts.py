@@ -10,22 +10,16 @@ from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 
-TABLE_OPTIONS = [
-    *("sheet", "separator", "header_row", "decimal", "missing_values", "layout", "ignored")
-]
+TABLE_OPTIONS = (
+    "sheet",
+    "separator",
+    "header_row",
+    "decimal",
+    "missing_values",
+    "layout",
+    "ignored",
+)
 """The options of every table, whatever its layout."""
-MARKS = {"point": ".", "comma": ",", None: ""}
-
-
-def prepared(sheet: Sheet, reading: Reading) -> Sheet:
-    """The sheet under the options that come before any layout."""
-    ignored = [sheet.find(name, "ignored") for name in reading.ignored]
-    columns = [column for column in sheet.columns if column not in ignored]
-    if not columns:
-        raise InputError("Every column is ignored.", "Keep some.", option="ignored")
-    if reading.missing_values:
-        columns = [column.without(reading.missing_values) for column in columns]
-    return replace(sheet, columns=columns, decimal=MARKS[reading.decimal])
 
 
 def layout_of(sheet: Sheet, reading: Reading) -> str:
@@ -45,10 +39,8 @@ def layout_of(sheet: Sheet, reading: Reading) -> str:
 def read_sheet(sheet: Sheet, reading: Reading) -> Draft:
     if not len(sheet):
         raise InputError("The table has no rows of data.", "Put the cases below the header.")
-    sheet = prepared(sheet, reading)
-    layout, notes = layout_of(sheet, reading), list(sheet.notes)
-    if reading.decimal is None and any(column.mark == "," for column in sheet.columns):
-        notes.append(Note("decimal-comma", "Commas in numbers are read as decimal marks."))
+    sheet = sheet.under(reading)
+    layout, notes = layout_of(sheet, reading), [*sheet.notes, *sheet.decimal_notes()]
     if layout == "marks":
         draft = marks.read_marks(sheet, reading, TABLE_OPTIONS)
     elif layout == "grouped":

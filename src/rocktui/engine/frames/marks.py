@@ -55,7 +55,7 @@ def is_marks(sheet: Sheet) -> bool:
     return "truth" in map(fold, kind.labels.texts())
 
 
-def read_marks(sheet: Sheet, reading: Reading, allowed: list[str]) -> Draft:
+def read_marks(sheet: Sheet, reading: Reading, allowed: tuple[str, ...]) -> Draft:
     """One table, whose `kind` column tells the truth's rows from marks and unread cases."""
     reading.allow([*allowed, *OPTIONS], "a table of marks")
     kind = sheet.find("kind", "")

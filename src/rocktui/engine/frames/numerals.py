@@ -56,6 +56,10 @@ def is_numeric(word: str) -> bool:
     return is_number(word) or bool(_NEARLY.fullmatch(word))
 
 
+def is_word(cell: str) -> bool:
+    return cell.lower() not in MISSING and not is_numeric(cell)
+
+
 def meant_as_numbers(words: set[str]) -> set[str]:
     """The words that are numbers, and those that nearly are.
 

@@ -84,7 +84,13 @@ class Roles:
         if "truth" in self.one:
             return
         free, positive = self._free(), self.reading.positive
-        free = [column for column in free if not headings.means(column.name, "rating")]
+        free = [
+            column
+            for column in free
+            if not (
+                headings.means(column.name, "rating") or values.is_ordered(column, self.reading)
+            )
+        ]
         if self.reading.truth_scale != "binary":
             free = []
         few = {column: found for column in free if (found := column.few(_MOST_WORDS))}
@@ -153,6 +159,12 @@ class Roles:
             or column is rating
             or values.is_ordered(column, self.reading)
         ] or [column for column in free if column.few(_MOST_WORDS)]
+        for column in self.scores:
+            if column.is_whole and (
+                fold(column.name) == "n" or headings.means(column.name, "count")
+            ):
+                message = f"{column.name!r} is taken as a test. If it counts cases, give --count."
+                self.notes.append(Note("not-counts", message))
         if not self.scores:
             raise InputError(
                 f"None of the columns {listing(self.sheet.names)} holds ratings.",

@@ -9,6 +9,7 @@ from rocktui.engine.arrays import Array, Floats, Ints
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings, numerals
 from rocktui.engine.frames.column import Column, Labels, fold, strings
+from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import positions
 
@@ -42,6 +43,21 @@ class Sheet:
 
     def take(self, rows: Array | slice) -> "Sheet":
         return replace(self, columns=[c.take(rows) for c in self.columns], lines=self.lines[rows])
+
+    def under(self, reading: Reading) -> "Sheet":
+        """The sheet under the options that come before any layout."""
+        ignored = [self.find(name, "ignored") for name in reading.ignored]
+        columns = [column for column in self.columns if column not in ignored]
+        if not columns:
+            raise InputError("Every column is ignored.", "Keep some.", option="ignored")
+        if reading.missing_values:
+            columns = [column.without(reading.missing_values) for column in columns]
+        mark = {"point": ".", "comma": ",", None: ""}[reading.decimal]
+        return replace(self, columns=columns, decimal=mark)
+
+    def decimal_notes(self) -> list[Note]:
+        assumed = not self.decimal and any(column.mark == "," for column in self.columns)
+        return [Note("decimal-comma", "Commas in numbers are read as decimal marks.")] * assumed
 
     def find(self, name: str, option: str) -> Column:
         """The column that an option names."""
