@@ -266,7 +266,11 @@ def test_one_step_deletions_match_refits(name):
     some = np.flatnonzero(cells)[::20]
     less = cells.ravel() - np.eye(cells.size)[some]
     refits = model(name).fit(Counts(less.reshape(-1, *cells.shape)), (fitted, 0 * some))
-    for statistic in (area, lambda curves: curves.tpf(FPF[:, 2:3])[:, 0]):
+
+    def nested(curves):
+        return curves.area(curves.fpf(np.array([[0.8]])))[:, 0] - curves.auc() / 2
+
+    for statistic in (area, nested, lambda curves: curves.tpf(FPF[:, 2:3])[:, 0]):
         exact = statistic(refits.curves) - statistic(fitted.curves)
         linear = statistic(fitted.without_one(0))[some] - statistic(fitted.curves)
         assert np.abs(linear - exact).mean() < 0.06 * np.abs(exact).mean()

@@ -120,11 +120,17 @@ class Linearised(Curves):
         return np.clip(statistic(self.centre) + rises.sum(axis=0), 0, 1)
 
     def _along(self, method: str, at: Floats) -> Floats:
-        # The one curve takes every row's arguments in a single row.
-        def statistic(curves: Curves) -> Floats:
-            return getattr(curves, method)(at.reshape(1, -1)).reshape(at.shape)
+        if len(at) == 1:
+            return self._moved(lambda curves: getattr(curves, method)(at))
+        # Each row's argument is one such curve's answer to another question, so all lie close
+        # together, and the one curve need only be evaluated at a few points among them.
+        grids = np.linspace(np.fmin.reduce(at), np.fmax.reduce(at), 65, axis=1)
 
-        return self._moved(statistic)
+        def interpolated(curves: Curves) -> Floats:
+            values = getattr(curves, method)(grids.reshape(1, -1)).reshape(grids.shape)
+            return np.column_stack(list(map(np.interp, at.T, grids, values)))
+
+        return self._moved(interpolated)
 
     def tpf(self, fpf: Floats) -> Floats:
         return self._along("tpf", fpf)
