@@ -15,6 +15,7 @@ from rocktui.engine.errors import InputError, listing
 from rocktui.engine.findings import Findings, estimates_table, methods_of_inference, variance_notes
 from rocktui.engine.indices import Index
 from rocktui.engine.inference.comparison import Comparison
+from rocktui.engine.inference.intervals import bounded
 from rocktui.engine.result import Result
 from rocktui.engine.settings import Settings
 from rocktui.engine.views import ROC
@@ -59,7 +60,9 @@ def analyze_estimates(
     usable = replace(settings, interval="logit") if settings.interval == "auto" else settings
     comparison = Comparison(index, layout, spread, sizes, endless, usable)
     comparison.run()
-    tables = {"estimates": estimates_table(index, layout, spread, endless, sizes, usable)}
+    se = np.sqrt(spread.covariance.diagonal())
+    interval = bounded(index, spread.estimates, se, endless, sizes, usable)
+    tables = {"estimates": estimates_table(index, layout, spread, interval)}
     tables |= comparison.tables
     found = Findings.of(tables, comparison.notes + variance_notes(layout, index, tables))
     methods = methods_of_inference(layout, usable, "given as estimates and their covariances")

@@ -27,6 +27,9 @@ Replicator = Callable[[Floats], Floats]
 class Estimator(ABC):
     """What the covariance methods and the result ask of any view."""
 
+    concave = False
+    """Whether its curves can never fall below the chance line."""
+
     def __init__(self, design: Design, settings: Settings) -> None:
         self.design, self.settings = design, settings
         self.notes: list[Note] = []
@@ -80,7 +83,7 @@ class CurveEstimator(Estimator):
         super().__init__(design, settings)
         self.view = view
         self.model = model_for(view, settings)
-        self.empirical = isinstance(self.model, Empirical)
+        self.empirical, self.concave = isinstance(self.model, Empirical), self.model.concave
         self.samples = [self._categorized(self._sample(curve)) for curve in range(len(design))]
         self.widths = np.array([[sample.width] for sample in self.samples])
         self.sentences.append(self.model.sentence)

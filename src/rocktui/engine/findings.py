@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rocktui.engine.arrays import Floats
+from rocktui.engine.arrays import Floats, silent
+from rocktui.engine.covariance.delong import DeLong
 from rocktui.engine.covariance.method import Spread
 from rocktui.engine.curve import Curve
 from rocktui.engine.design import Design, Layout, overlap
@@ -16,7 +17,7 @@ from rocktui.engine.indices import Index
 from rocktui.engine.inference.anova import pseudovalues
 from rocktui.engine.inference.comparison import Comparison
 from rocktui.engine.inference.distributions import root
-from rocktui.engine.inference.intervals import bounded, case_df
+from rocktui.engine.inference.intervals import bounded, case_df, default_df
 from rocktui.engine.inference.one_shot import one_shot
 from rocktui.engine.result import Note, Table
 from rocktui.engine.settings import Settings
@@ -70,9 +71,17 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
     spread.covariance = np.where(design.linked, spread.covariance, 0)
     unknown = np.isnan(spread.estimates) | (sizes[list(index.rests_on)].min(axis=0) < 2)
     spread.covariance[unknown] = spread.covariance[:, unknown] = np.nan
-    exact = settings.interval != "auto"
-    df = np.full(len(design), np.inf) if exact else case_df(sizes, index.rests_on)
-    estimates = estimates_table(index, design.layout, spread, df, sizes, settings)
+    df, se = np.full(len(design), np.inf), root(spread.covariance.diagonal())
+    if settings.interval == "auto":
+        df = 1 / (1 / default_df(index, spread.estimates, se, sizes) + spread.doubt)
+        # An estimate without an error, such as a degenerate fit's, still has its numbers of cases.
+        se = np.where(np.isnan(se) & ~unknown & (method != "none"), 0, se)
+    interval = bounded(index, spread.estimates, se, df, sizes, settings, spread.bias)
+    if spread.limits is not None:
+        interval = {"lower": spread.limits[0], "upper": spread.limits[1], "p": df * np.nan}
+    elif estimator.concave and settings.interval == "auto":
+        interval["p"] = _against_chance(estimator, index) if method != "none" else df * np.nan
+    estimates = estimates_table(index, design.layout, spread, interval)
     estimates = Table.of(**estimates, **estimator.columns(index), uncertainty=method)
     comparison = Comparison(index, design.layout, spread, sizes, df, settings)
     if settings.mrmc == "gallas":
@@ -87,6 +96,8 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
         )
         comparison.notes.append(Note("no-comparisons", message))
     tables = {"estimates": estimates} | comparison.tables
+    if "means" in tables and estimator.concave and settings.interval == "auto":
+        tables["means"]["p"] *= np.nan
     if "differences" in tables:
         tables["differences"].update(_cases_compared(design, tables["differences"]))
     if settings.mrmc == "dbm" and spread.deletions is not None:
@@ -99,13 +110,25 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
     return found
 
 
+def _against_chance(estimator: Estimator, index: Index) -> Floats:
+    """A concave fit cannot fall below chance, so its own test would reject too often.
+
+    Its area is tested by the empirical area instead, and its other indices are not tested.
+    """
+    assert isinstance(estimator, CurveEstimator)
+    if not (index.is_area and estimator.view.plain(estimator.design.study)):
+        return np.full(len(estimator.design), np.nan)
+    areas = np.array([sample.auc for sample in estimator.samples])
+    se = root(DeLong().covariance(estimator, silent).diagonal())
+    sizes = estimator.sizes
+    se = np.where(sizes.min(axis=0) < 2, np.nan, se)
+    return bounded(index, areas, se, case_df(sizes), sizes, estimator.settings)["p"]
+
+
 def estimates_table(
-    index: Index, layout: Layout, spread: Spread, df: Floats, sizes: Floats, settings: Settings
+    index: Index, layout: Layout, spread: Spread, interval: dict[str, Floats]
 ) -> Table:
-    estimate, se = spread.estimates, root(spread.covariance.diagonal())
-    columns = bounded(index, estimate, se, df, sizes, settings, spread.bias)
-    if spread.limits is not None:
-        columns = {"lower": spread.limits[0], "upper": spread.limits[1], "p": se * np.nan}
+    estimate, se, columns = spread.estimates, root(spread.covariance.diagonal()), dict(interval)
     if index.partial:
         columns["normalized"] = estimate / index.high
         columns["mcclish"] = (1 + (estimate - index.chance) / (index.high - index.chance)) / 2
@@ -164,7 +187,8 @@ def variance_notes(layout: Layout, index: Index, tables: Mapping[str, Table]) ->
     if (lacking := np.isnan(se) & ~np.isnan(estimate)).any():
         messages.append(
             f"{index.text} has no standard error for {_names(layout, lacking)}: that takes two "
-            "independent cases of each class, a regular fit, and a variance that is not negative."
+            "independent cases of each class, a regular fit, and a variance that is not negative. "
+            "Any interval is from the numbers of cases alone."
         )
     if (flat := se == 0).any():
         messages.append(
@@ -196,7 +220,7 @@ def methods_of_inference(layout: Layout, settings: Settings, design: str) -> lis
         random = {"neither": "readers and cases", "readers": "cases", "cases": "readers"}
         sentences.append(f"The {method} takes {random[settings.fixed]} as random.")
     form = {
-        "auto": "score intervals on an effective sample size (Korn 1998), with t quantiles",
+        "auto": "Wald intervals on the probit scale with t quantiles, widened for few cases",
         "logit": "Wald intervals on the logit scale",
         "wald": "Wald intervals",
     }[settings.interval]

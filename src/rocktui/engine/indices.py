@@ -36,6 +36,9 @@ class Index:
     """The value on the chance line, where a test against it means something."""
     rests_on: tuple[int, ...] = (0, 1)
     """The classes (0 negative, 1 positive) whose sizes limit how well it can be known."""
+    tails: tuple[float, float] = (1, 1)
+    """The shares of the negatives and positives that lie in the part of the curve that it reads."""
+    maximum: bool = False
     smooth: bool = True
     """Whether its empirical value moves evenly with each case, as the jackknife requires."""
     partial: bool = False
@@ -89,6 +92,11 @@ def fractions(*values: float) -> Floats:
     return np.array([values])
 
 
+def tail(low: float, high: float) -> float:
+    """The share of a class from the nearer end of its axis through this range."""
+    return min(high, 1 - low)
+
+
 def auc(study: Study) -> Index:
     """Against an ordinal or continuous truth, the agreement that generalises the area."""
     from rocktui.engine.truths import classes, concordance
@@ -106,6 +114,7 @@ def pauc_fpf(study: Study, low: float, high: float) -> Index:
         high=high - low,
         chance=(high**2 - low**2) / 2,
         rests_on=(1,),
+        tails=(tail(low, high), 1),
         partial=True,
     )
 
@@ -119,13 +128,26 @@ def pauc_tpf(study: Study, low: float, high: float) -> Index:
         return np.diff(ends * (1 - fpf) + curves.area(fpf))[:, 0]
 
     chance = high - low - (high**2 - low**2) / 2
-    return Index(views.ROC, measure, high=high - low, chance=chance, rests_on=(0,), partial=True)
+    return Index(
+        views.ROC,
+        measure,
+        high=high - low,
+        chance=chance,
+        rests_on=(0,),
+        tails=(1, tail(low, high)),
+        partial=True,
+    )
 
 
 def tpf_at_fpf(study: Study, fpf: float) -> Index:
     at = fractions(fpf)
     return Index(
-        views.ROC, lambda curves, _: curves.tpf(at)[:, 0], chance=fpf, rests_on=(1,), smooth=False
+        views.ROC,
+        lambda curves, _: curves.tpf(at)[:, 0],
+        chance=fpf,
+        rests_on=(1,),
+        tails=(tail(fpf, fpf), 1),
+        smooth=False,
     )
 
 
@@ -136,6 +158,7 @@ def fpf_at_tpf(study: Study, tpf: float) -> Index:
         lambda curves, _: curves.fpf(at)[:, 0],
         chance=tpf,
         rests_on=(0,),
+        tails=(1, tail(tpf, tpf)),
         smooth=False,
         higher_is_better=False,
     )
@@ -146,13 +169,18 @@ def utility(study: Study, slope: float) -> Index:
     if slope <= 0:
         raise ValueError("The slope must be above 0.")
     return Index(
-        views.ROC, lambda curves, _: curves.utility(slope), low=max(0, 1 - slope), smooth=False
+        views.ROC,
+        lambda curves, _: curves.utility(slope),
+        low=max(0, 1 - slope),
+        tails=(0.4, 0.4),
+        maximum=True,
+        smooth=False,
     )
 
 
 def sensitivity(study: Study, cutoff: float) -> Index:
-    return Index(views.AtCutoff(cutoff, 1), rests_on=(1,))
+    return Index(views.AtCutoff(cutoff, 1), rests_on=(1,), tails=(math.inf, 1))
 
 
 def specificity(study: Study, cutoff: float) -> Index:
-    return Index(views.AtCutoff(cutoff, 0), rests_on=(0,))
+    return Index(views.AtCutoff(cutoff, 0), rests_on=(0,), tails=(1, math.inf))

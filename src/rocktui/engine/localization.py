@@ -11,7 +11,7 @@ import numpy as np
 from rocktui.engine.arrays import Floats
 from rocktui.engine.catalog import MODELS
 from rocktui.engine.curves.model import Curves
-from rocktui.engine.indices import Index, fractions
+from rocktui.engine.indices import Index, fractions, tail
 from rocktui.engine.sample import Sample
 from rocktui.engine.settings import Settings
 from rocktui.engine.study import Study
@@ -153,7 +153,9 @@ def froc_mean(study: Study, *rates: float) -> Index:
     def measure(curves: Curves, width: Floats) -> Floats:
         return curves.tpf(np.minimum(np.array([rates]) / width, BEFORE_END)).mean(axis=1)
 
-    return Index(Froc(), measure, rests_on=(1,), smooth=False)
+    return Index(
+        Froc(), measure, rests_on=(1,), tails=(min(2 * float(np.mean(rates)), 1), 1), smooth=False
+    )
 
 
 def froc_at(study: Study, rate: float) -> Index:
@@ -166,4 +168,10 @@ def lroc_area(study: Study) -> Index:
 
 def pcl_at_fpf(study: Study, fpf: float) -> Index:
     at = np.minimum(fractions(fpf), BEFORE_END)
-    return Index(Lroc(), lambda curves, _: curves.tpf(at)[:, 0], rests_on=(1,), smooth=False)
+    return Index(
+        Lroc(),
+        lambda curves, _: curves.tpf(at)[:, 0],
+        rests_on=(1,),
+        tails=(tail(fpf, fpf), 1),
+        smooth=False,
+    )

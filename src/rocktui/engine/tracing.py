@@ -16,7 +16,7 @@ from rocktui.engine.errors import InputError
 from rocktui.engine.estimator import CurveEstimator, Estimator
 from rocktui.engine.indices import Index
 from rocktui.engine.inference.distributions import quantile
-from rocktui.engine.inference.intervals import wilson
+from rocktui.engine.inference.intervals import on_probit_scale, wilson
 from rocktui.engine.localization import BEFORE_END
 from rocktui.engine.result import Table
 from rocktui.engine.roots import crossing
@@ -121,16 +121,9 @@ class Observed(Line):
     def _limits(self, axis: str, at: Floats, value: Floats) -> Floats:
         z = quantile(self.level)
         if self.errors:
-            inner = np.where((value > 0) & (value < 1), value, np.nan)
-            deviate = special.ndtri(inner)
-            half = (
-                z
-                * self.errors(axis, at)
-                * np.sqrt(2 * np.pi)
-                * np.exp(np.minimum(deviate**2 / 2, 700))
-            )
-            ends = np.where((at == 0) | (at >= BEFORE_END), value, np.nan)
-            return np.where(np.isnan(inner), ends, special.ndtr([deviate - half, deviate + half]))
+            deviate, error = on_probit_scale(value, self.errors(axis, at))
+            limits = special.ndtr([deviate - z * error, deviate + z * error])
+            return np.where((at == 0) | (at >= BEFORE_END), value, limits)
         # Both classes' score intervals, joined in quadrature (Zou and Donner's MOVER).
         own, other = self.sizes[::-1] if axis == "tpf" else self.sizes
         shifted = [self.along(axis, np.minimum(end, BEFORE_END)) for end in wilson(at, other, z)]

@@ -8,6 +8,7 @@ from rocktui.engine.arrays import Progress
 from rocktui.engine.covariance.method import Method, Situation, Spread
 from rocktui.engine.estimator import CurveEstimator, Estimator
 from rocktui.engine.indices import Index
+from rocktui.engine.inference.intervals import case_df
 
 
 class Information(Method):
@@ -34,6 +35,11 @@ class Information(Method):
         spread = Spread(
             estimator.estimates(index), np.diag(errors**2), estimator.design.independent
         )
+        # A likelihood's curvature understates the error in small samples, and more so near the
+        # bounds that keep a curve concave, from which fits draw away only as 1/√n.
+        spread.doubt = 1 / case_df(estimator.sizes, index.rests_on)
+        if estimator.model.concave:
+            spread.doubt += 0.5 / np.sqrt(estimator.sizes.min(axis=0))
         if hasattr(fit, "draws"):
             tail = (1 - estimator.settings.level) / 2
             draws = [index.measure(fit.draws(row), one) for row in range(len(errors))]

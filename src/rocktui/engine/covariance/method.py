@@ -53,6 +53,8 @@ class Spread:
     joint: bool = True
     """False if only the variances are known, so that nothing can be compared."""
     bias: Floats | float = 0.0
+    doubt: Floats | float = 0.0
+    """What the method adds to 1/df, for an error that is less sure than the cases alone make it."""
     deletions: Floats | None = None
     """The jackknife's (curves, units) changes, from which pseudovalues follow."""
     limits: Floats | None = None

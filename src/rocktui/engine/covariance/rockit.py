@@ -99,7 +99,7 @@ def _spread(pair: PairFit, index: Index) -> Spread:
         return Spread(statistic(pair.curves), pair.covariance_of(statistic))
 
     spread = on_scale(np.asarray)
-    point = not index.smooth and len(index.rests_on) == 1
+    point = not (index.smooth or index.maximum)
     if point and ((spread.estimates > 0) & (spread.estimates < 1)).all():
         spread.tested = on_scale(special.ndtri)
     return spread

@@ -23,7 +23,7 @@ class Comparison:
     layout: Layout
     spread: Spread
     sizes: Floats
-    """(2, curves) independent negatives and positives; infinite where they are not known."""
+    """(2, curves) independent negatives and positives; NaN where they are not known."""
     case_df: Floats
     """(curves,) infinite for the tests as published."""
     settings: Settings
@@ -98,6 +98,8 @@ class Comparison:
         sizes = np.array(
             [self.sizes[:, self.layout.treatment == t].min(axis=1) for t in each.terms]
         )
+        if self.settings.fixed == "cases":
+            sizes = sizes * np.nan
         self.tables["means"] = Table.of(
             treatment=pool.names,
             index=self.index.text,

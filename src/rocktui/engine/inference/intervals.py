@@ -1,4 +1,8 @@
-"""The interval of one bounded estimate, and its test against chance."""
+"""The interval of one bounded estimate, and its test against chance.
+
+The constants of the default interval were chosen by simulation; `benchmarks/calibration.py` checks
+them on other seeds. Every allowance shrinks faster than the standard error as the cases grow.
+"""
 
 import numpy as np
 from scipy import special
@@ -8,6 +12,12 @@ from rocktui.engine.indices import Index
 from rocktui.engine.inference.distributions import quantile, ratio, two_sided
 from rocktui.engine.settings import Settings
 
+_DF_PER_TAIL_CASE = 1.0
+_UNSEEN = 0.42
+"""A sample can lack ln(2/α) of the worst possible cases; intervals allow for this share of them."""
+_BIAS = 1.5
+"""The bootstrap shows only part of the bias of a maximum or of a value in a tail."""
+
 
 def case_df(sizes: Floats, rests_on: tuple[int, ...] = (0, 1)) -> Floats:
     """Satterthwaite's degrees of freedom for a variance to which each class adds 1/n."""
@@ -15,14 +25,33 @@ def case_df(sizes: Floats, rests_on: tuple[int, ...] = (0, 1)) -> Floats:
     return (1 / n).sum(axis=0) ** 2 / (1 / (n**2 * (n - 1))).sum(axis=0)
 
 
+def _share(index: Index, values: Floats | float) -> Floats:
+    return np.clip((values - index.low) / (index.high - index.low), 0, 1)
+
+
+def _deciding(index: Index, sizes: Floats) -> Floats:
+    """How few cases decide the index: those of one class in the part of the curve that it reads."""
+    return np.maximum((sizes * np.array(index.tails)[:, None]).min(axis=0), 1)
+
+
+def default_df(index: Index, estimate: Floats, se: Floats, sizes: Floats) -> Floats:
+    """Beyond the binomial variance of its own class, an index in a tail has a variance that
+    is estimated from the few cases of the other class that lie there."""
+    df = case_df(sizes, index.rests_on)
+    if min(index.tails) >= 1:
+        return df
+    share, own = _share(index, estimate), sizes[list(index.rests_on)].min(axis=0)
+    binomial = ratio(share * (1 - share) / own, (se / (index.high - index.low)) ** 2)
+    rest = 1 - np.minimum(np.nan_to_num(binomial), 1)
+    return 1 / (1 / df + rest**2 / (_DF_PER_TAIL_CASE * _deciding(index, sizes)))
+
+
 def wilson(share: Floats, size: Floats, z: Floats) -> Floats:
     """(2, …) the limits of the score interval of a proportion."""
     pull = z**2 / size
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     limits = np.array([share + pull / 2 - half, share + pull / 2 + half]) / (1 + pull)
-    return np.array(
-        [np.where(share > 0, limits[0], 0 * share), np.where(share < 1, limits[1], share)]
-    )
+    return np.where([share > 0, share < 1], limits, share)
 
 
 def _nominal_size(index: Index, share: Floats, sizes: Floats) -> Floats:
@@ -33,14 +62,39 @@ def _nominal_size(index: Index, share: Floats, sizes: Floats) -> Floats:
     return sizes.prod(axis=0) / (1 + (sizes.mean(axis=0) - 1) * overlap)
 
 
-def _from_sizes(index: Index, share: Floats, sizes: Floats, level: float) -> Floats:
-    """The score interval that needs no estimate of variance (Newcombe 2006, method 5)."""
-    limits, z = np.array([share, share]), quantile(level)
-    for _ in range(30):
-        limits = np.array(
-            [wilson(share, _nominal_size(index, limits[end], sizes), z)[end] for end in range(2)]
+def _from_sizes(index: Index, share: Floats, sizes: Floats, level: float) -> tuple[Floats, Floats]:
+    """The score interval and test that need no estimate of variance (Newcombe 2006, method 5)."""
+    limits, z, chance = np.array([share, share]), quantile(level), _share(index, index.chance)
+    for _ in range(20):
+        ends = wilson(share, _nominal_size(index, limits, sizes), z * np.ones((2, 1)))
+        limits = ends[[0, 1], [0, 1]]
+    size = _nominal_size(index, chance, sizes)
+    return limits, two_sided((share - chance) * np.sqrt(ratio(size, chance * (1 - chance))), np.inf)
+
+
+def on_probit_scale(share: Floats, error: Floats) -> tuple[Floats, Floats]:
+    """The normal deviate of a share and its standard error; NaN at 0 and 1."""
+    deviate = special.ndtri(np.where((share > 1e-300) & (share < 1), share, np.nan))
+    return deviate, error * np.sqrt(2 * np.pi) * np.exp(deviate**2 / 2)
+
+
+def _on_scale(
+    form: str, share: Floats, error: Floats, chance: Floats, df: Floats, level: float
+) -> tuple[Floats, Floats]:
+    """The Wald interval and test on the plain, logit or probit scale."""
+    centre, back = share, np.asarray
+    if form == "logit":
+        spread = np.where(share * (1 - share) > 0, share * (1 - share), np.nan)
+        centre, chance, back = special.logit(share), special.logit(chance), special.expit
+        centre, error = np.where(np.isnan(spread), np.nan, centre), error / spread
+    elif form == "auto":
+        (centre, error), chance, back = (
+            on_probit_scale(share, error),
+            special.ndtri(chance),
+            special.ndtr,
         )
-    return limits
+    half = quantile(level, df) * error
+    return back([centre - half, centre + half]), two_sided(ratio(centre - chance, error), df)
 
 
 def bounded(
@@ -53,29 +107,26 @@ def bounded(
     bias: Floats | float = 0.0,
 ) -> dict[str, Floats]:
     """The columns `lower`, `upper` and `p`. `sizes` is (2, rows) independent cases per class."""
-    span = index.high - index.low
-    share, error = np.clip((estimate - index.low) / span, 0, 1), se / span
-    chance = (index.chance - index.low) / span
-    t = quantile(settings.level, df)
-    spread = share * (1 - share)
-    if settings.interval == "wald":
-        limits = np.clip([share - t * error, share + t * error], 0, 1)
-        statistic = ratio(share - chance, error)
-    elif settings.interval == "logit":
-        centre, error = special.logit(np.where(spread > 0, share, np.nan)), ratio(error, spread)
-        limits = special.expit([centre - t * error, centre + t * error])
-        statistic = ratio(centre - special.logit(chance), error)
-    else:
-        size = ratio(spread, error**2)
-        size = np.where(size > 0, size, np.nan)
-        limits = wilson(share, size, t)
-        statistic = (share - chance) * np.sqrt(ratio(size, np.asarray(chance * (1 - chance))))
-    p = two_sided(statistic, df)
-    flat = (se == 0) | ((spread == 0) & (se > 0) & (settings.interval != "wald"))
+    form, level, span = settings.interval, settings.level, index.high - index.low
+    share, chance = _share(index, estimate), _share(index, index.chance)
+    # A maximum is a difference that happens to be positive, and varies as if it could go lower.
+    below = float(index.maximum and form == "auto")
+    limits, p = _on_scale(
+        form, (share + below) / (1 + below), se / span / (1 + below), chance, df, level
+    )
+    limits = limits * (1 + below) - below
+    flat = (se == 0) | ((se > 0) & np.isnan(limits[0]))
     if flat.any():
-        limits = np.where(flat, _from_sizes(index, share, sizes, settings.level), limits)
-        size = _nominal_size(index, np.asarray(chance), sizes)
-        score = (share - chance) * np.sqrt(ratio(size, np.asarray(chance * (1 - chance))))
-        p = np.where(flat, two_sided(score, np.inf), p)
-    lower, upper = index.low + span * limits
+        score = _from_sizes(index, share, sizes, level)
+        limits, p = np.where(flat, score[0], limits), np.where(flat, score[1], p)
+    if form == "auto":
+        shift = np.broadcast_to(_BIAS * bias / span, share.shape)
+        limits -= [np.maximum(shift, 0), np.minimum(shift, 0)]
+        room, few = np.array([-share, 1 - share]), _deciding(index, sizes)
+        least = share - room * np.expm1(np.nan_to_num(_UNSEEN * np.log((1 - level) / 2) / few))
+        limits = np.array([np.minimum(limits[0], least[0]), np.maximum(limits[1], least[1])])
+        # The level at which that least interval would just reach chance.
+        left = np.where(share > chance, ratio(chance, share), ratio(1 - chance, 1 - share))
+        p = np.minimum(np.maximum(p, np.nan_to_num(2 * left ** (few / _UNSEEN))), 1)
+    lower, upper = index.low + span * np.clip(limits, 0, 1)
     return {"lower": lower, "upper": upper, "p": p}
