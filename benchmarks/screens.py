@@ -32,7 +32,8 @@ class Terminal:
     def __init__(self, arguments, columns, rows):
         self.master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, 0, 0))
-        environment = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        # An installed package has its bytecode cached.
+        environment = os.environ | {"TERM": "xterm-256color", "PYTHONDONTWRITEBYTECODE": ""}
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
             [sys.executable, "-m", "rocktui", *arguments],
@@ -146,6 +147,9 @@ def main():
             measure("tabs", "[[[]]]")
             measure("open and close a dialog", ["?", ESCAPE, ":", ESCAPE] * 2)
             measure("type in the palette", ":zoom")
+            terminal.go(f"{ESCAPE}[[[2{DOWN}3{DOWN * 4}4", "Diagnostics")
+            measure("fitted ROC: cursor", [RIGHT] * 6 + [DOWN, LEFT, "v", UP])
+            measure("fitted ROC: zoom, pan, bands", "zzLJZ0bbb")
             print(f"bytes written while idle: {idle}")
 
 

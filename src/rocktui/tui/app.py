@@ -1,5 +1,7 @@
 """The app."""
 
+from collections import deque
+
 from textual import events
 
 from rocktui.engine.reading import Reading
@@ -8,7 +10,6 @@ from rocktui.tui.widgets.shell import Shell
 from rocktui.tui.workbench import Workbench
 
 _NEEDS_THE_STUDY = ("enter", "2", "3", "4", "r", "P")
-_AT_ONCE = ("escape", "q", "ctrl+c", "ctrl+q")
 
 
 class Rocktui(Shell):
@@ -24,20 +25,23 @@ class Rocktui(Shell):
     ) -> None:
         self.bench = Workbench(path, reading or Reading(), settings or Settings(), self._release)
         super().__init__(self.bench, ascii=ascii)
-        self._held: list[events.Key] = []
+        self._held: deque[events.Key] = deque()
 
     async def press(self, event: events.Key) -> None:
-        if self.bench.reading_file and self.screen is self.bench:
-            if event.key in _AT_ONCE:
-                self._held.clear()
-            elif self._held or event.key in _NEEDS_THE_STUDY or not self.bench.steps:
-                self._held.append(event)
-                return
+        busy = self.bench.reading_file and self.screen is self.bench
+        if event.key in ("ctrl+c", "ctrl+q") or (busy and event.key in ("escape", "q")):
+            self._held.clear()
+        elif self._held or (busy and (event.key in _NEEDS_THE_STUDY or not self.bench.steps)):
+            self._held.append(event)
+            return
         await super().press(event)
 
     async def _release(self) -> None:
-        held, self._held = self._held, []
-        # They were meant for a study, and could do anything to the screen that shows instead.
+        """One key a turn, so that whatever each has set going comes before the next."""
         opened = self.bench.session.opened
-        for event in held if opened.loaded or opened.path is None else []:
-            await self.press(event)
+        if opened.path and not opened.loaded:
+            # They were meant for the file, and could do anything to the screen that shows instead.
+            self._held.clear()
+        if self._held and not self.bench.reading_file:
+            await super().press(self._held.popleft())
+            self.call_later(self._release)

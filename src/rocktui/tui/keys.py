@@ -7,7 +7,15 @@ The footer, the help view, the palette and docs/keys.md all come from here. An a
 from textual.binding import Binding, BindingType
 from textual.keys import key_to_character
 
-_ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc"}
+_SIGNS = {
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "escape": "esc",
+    "plus": "+",
+    "minus": "-",
+}
 
 
 def spelled(name: str) -> str:
@@ -16,7 +24,7 @@ def spelled(name: str) -> str:
     character = key_to_character(last) or ""
     if character.isprintable() and character.strip():
         last = character
-    return "+".join([*held, _ARROWS.get(last, last)])
+    return "+".join([*held, _SIGNS.get(last, last)])
 
 
 def key(keys: str, action: str, name: str, help: str, shown: str = "") -> Binding:

@@ -128,6 +128,7 @@ class Session:
                 result = analyze(opened.study, settings, progress=progress)
             else:
                 result = estimates_table.analyze_estimates(opened.estimates or {}, settings)
+                result = replace(result, source=opened.source)
             # Tracing the curves takes time too, and the report layer keeps what it has traced.
             for make in list(charts_of(result).values())[:1]:
                 scales(make())

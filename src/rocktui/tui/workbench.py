@@ -155,9 +155,9 @@ class Workbench(Page):
         now = vars(self.session.settings)
         self.choose(**{name: value for name, value in vars(settings).items() if value != now[name]})
 
-    async def restore(self, run: "Run") -> None:
-        self.session.wanted = run.settings
-        await self._opened(run.opened)
+    def restore(self, run: "Run") -> None:
+        self.session.opened, self.session.wanted = run.opened, run.settings
+        self.app.call_next(self._opened, run.opened)
 
     # Moving between the steps
 
@@ -247,6 +247,8 @@ class Workbench(Page):
             return self.step < RESULTS
         if action == "reverse":
             return bool(self.session.opened.below_chance) and self.step in (INPUT, RESULTS)
+        if action == "export" and not (self.steps and self.session.opened.usable):
+            return False
         if action == "reload":
             return self.session.opened.path not in (None, "-")
         return super().check_action(action, parameters)

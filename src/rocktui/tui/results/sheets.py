@@ -13,6 +13,7 @@ from rocktui.engine.errors import InputError
 from rocktui.engine.result import Result, Table
 from rocktui.report import contents, labels
 from rocktui.report.options import Drawing
+from rocktui.report.tables import View, view_of
 from rocktui.tui.widgets.dialogs import Prose, prose
 from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.gallery import Charts, Gallery
@@ -170,11 +171,20 @@ class Points(Vertical):
     def _compute(self) -> None:
         make = contents.point_tables(self.result, self.drawing)[self.table_name]
         # Points of another spacing must not stand under the new choice while it is computed.
-        self._show(Table())
-        self.job.start("Listing the points", lambda _: make(), self._show)
+        self._show((Table(), None))
 
-    def _show(self, table: Table) -> None:
-        self.view.show(self.table_name, table, self.result)
+        def work(progress: Progress) -> tuple[Table, View]:
+            return (table := make()), view_of(self.result, self.table_name, table)
+
+        self.job.start("Listing the points", work, self._show)
+
+    def on_show(self) -> None:
+        """Work that Esc cancelled starts again when its tab comes back."""
+        if not self.view.headings and not self.job.running:
+            self._compute()
+
+    def _show(self, made: tuple[Table, View | None]) -> None:
+        self.view.show(self.table_name, made[0], self.result, made[1])
 
     def _point(self, row: int) -> None:
         point: dict[str, Any] = next(self.view.window(row, row + 1).rows(), {})

@@ -21,6 +21,9 @@ from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.menu import CHECK, RADIO, Item, Menu
 
 _ELSEWHERE = ("indices", "uncertainty", *FittingStep.OPTIONS)
+# Only the first few options are in view in a small window.
+_RANKS = dict.fromkeys(["unverified", "horizons", "level", "mrmc", "fixed"], -1)
+_RANKS |= dict.fromkeys(["replicates", "seed"], 1)
 
 
 class Summary(Prose):
@@ -36,11 +39,12 @@ class AnalysisStep(Step):
     )
 
     def compose(self) -> ComposeResult:
-        self.methods = Menu("Uncertainty", radio=True, id="methods")
+        self.uncertainty = Menu("Uncertainty", radio=True, id="methods")
         self.indices = Menu("Indices", id="indices")
         self.form = Form("Options", self.bench.session.settings, self.bench.edit, ())
+        self.form.labels = {"mrmc": "MRMC"}
         self.summary = Summary("Summary")
-        self.upper = Horizontal(self.methods, self.indices, id="upper")
+        self.upper = Horizontal(self.uncertainty, self.indices, id="upper")
         yield self.upper
         yield Horizontal(self.form, self.summary, id="lower")
 
@@ -48,10 +52,12 @@ class AnalysisStep(Step):
         session = self.bench.session
         self.upper.display = session.opened.study is not None
         if self.upper.display:
-            self.methods.show(self._methods())
+            self.uncertainty.show(self._methods())
             self.indices.show(self._indices())
         names = [each.name for each in Settings.declared() if each.name not in _ELSEWHERE]
-        self.form.names = [name for name in names if session.relevant(name)]
+        self.form.names = sorted(
+            filter(session.relevant, names), key=lambda name: _RANKS.get(name, 0)
+        )
         self.form.reasons = session.reasons
         if study := session.opened.study:
             self.form.choices = {"standalone": study.readers}

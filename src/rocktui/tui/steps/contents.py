@@ -26,10 +26,14 @@ class Boxes(ChartView):
         self.boxes = self.table = summary.tables["boxes"]
         self.per_curve = len(set(self.boxes["truth"].tolist()))
         self.first = 0
+        self._only: dict[str, str] = {}
+        self._drawn: object = None
 
     def narrow(self, **only: str) -> None:
         table = self.boxes.where(**only)
-        self.table, self.first = table if table.size else self.boxes, 0
+        self.table = table if table.size else self.boxes
+        self.first *= only == self._only
+        self._only = only
         self.action_scroll(0)
 
     def reveal(self, treatment: str) -> None:
@@ -48,6 +52,9 @@ class Boxes(ChartView):
         count, room = self.table.size // self.per_curve, self._room
         self.first = max(min(self.first + by, count - room), 0)
         last = min(self.first + room, count)
+        if self._drawn == (self._only, self.first, last):
+            return
+        self._drawn = (self._only, self.first, last)
         self.show(
             box_chart(self.table.take(slice(self.first * self.per_curve, last * self.per_curve)))
         )

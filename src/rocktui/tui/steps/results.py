@@ -67,13 +67,16 @@ class ResultsStep(Step):
             self.chart.offer(roc_charts(run.result))
             await self.tabs.fill(self._tabs(run))
         self.waiting.display, self.tabs.display = run is None, run is not None
-        self.alert.update(offer := self.offer_to_reverse("1 goes back; or go on."))
+        if (offer := self.offer_to_reverse("1 goes back; or go on.")) != self.alert.content:
+            self.alert.update(offer)
         self.alert.display = bool(offer)
 
     def on_resize(self) -> None:
         """The chart is as wide as its height makes square, and the tables get the rest."""
         width, height = self.size
-        self.chart.styles.width = min(2 * height - 3, width * 11 // 20) if width >= 70 else "1fr"
+        self.chart.styles.width = max(min(2 * height - 3, width * 11 // 20), 1)
+        # In a narrow window the two take turns, by Tab.
+        self.set_class(width < 56, "single")
 
     def _turned(self, name: str) -> None:
         self.chart.display = bool(self.chart.charts) and name in ("Summary", *_POINTS)

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from rich.console import Group
-from rich.table import Column, Table
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -40,12 +38,15 @@ class Field(Input):
             self.changed()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("submit", "copy")
+        """These keys are the dialog's."""
+        return action not in ("submit", "copy") and not action.startswith(("scroll", "page"))
 
 
 class Dialog(ModalScreen[None]):
     BINDINGS = keys.DIALOG
     AUTO_FOCUS = ""
+    # A class set by the size would style every widget over again as the dialog opens.
+    HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
 
     def __init__(self, title: str, help: str = "") -> None:
         super().__init__()
@@ -64,7 +65,18 @@ class Dialog(ModalScreen[None]):
             yield KeyBar()
 
     def on_mount(self) -> None:
+        self._fit()
         self.set_focus(next((each for each in self.query("*") if each.can_focus), None))
+
+    def _fit(self) -> None:
+        """A long list or text scrolls, and leaves room for the note and the keys."""
+        height = self.app.size.height
+        for each in self.query("Menu, Prose"):
+            around = 3 if isinstance(each, Prose) else 9
+            each.styles.max_height = max(height - around, height // 3, 1)
+
+    def on_resize(self) -> None:
+        self._fit()
 
     def say(self, text: str, *, error: bool = False) -> None:
         self.note.update(prose(text))
@@ -211,14 +223,16 @@ class Prose(VerticalScroll):
     BINDINGS = keys.LINES
 
     def __init__(self, title: str = "", text: Text | str = "", *, help: str = "") -> None:
-        self.words = Static()
+        self.words, self.text = Static(), Text()
         super().__init__(self.words, classes="panel" if title else "")
         self.border_title, self.help = Text(title), help
         self.show(text)
 
     def show(self, text: Text | str) -> None:
-        self.text = prose(text) if isinstance(text, str) else text
-        self.words.update(self.text)
+        text = prose(text) if isinstance(text, str) else text
+        if text != self.text:
+            self.text = text
+            self.words.update(text)
 
     def copied(self) -> str:
         return self.text.plain
@@ -234,24 +248,17 @@ class Prose(VerticalScroll):
 
 
 class Reader(Dialog):
-    """Shows a text, and below it `pairs` in two columns."""
+    """Shows a text."""
 
     BINDINGS = keys.READER
 
-    def __init__(self, title: str, text: Text | str, pairs: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, title: str, text: Text | str) -> None:
         super().__init__(title)
         self.text = Prose(text=text)
-        grid = Table.grid(
-            Column(style="bold", max_width=18), Column(ratio=1), padding=(0, 2), expand=True
-        )
-        for pair in pairs:
-            grid.add_row(*map(prose, pair))
-        if grid.row_count:
-            self.text.words.update(Group(self.text.text, grid))
 
     def body(self) -> ComposeResult:
         yield self.text
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self.text.copied())
-        self.say("Copied.")
+        self.notify("Copied.")

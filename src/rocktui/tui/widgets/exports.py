@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rocktui.engine.options import Options
+from rocktui.report.command import source_of
 from rocktui.report.text import safe
 from rocktui.saving import check_target
 from rocktui.tui.widgets.dialogs import Picker, Prompt
@@ -55,7 +56,7 @@ def result_exports(what: str, result: "Result", **keywords: Any) -> list[Export]
 
         export.save(result, path, force=force, **keywords)
 
-    source = Path(result.study.source.name).stem if result.study else ""
+    source = Path(found.name).stem if (found := source_of(result)) else ""
     return in_formats(what, f"{source} {what}", {".html": "an HTML report"} | TABLES, save)
 
 

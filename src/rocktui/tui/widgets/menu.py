@@ -30,6 +30,10 @@ class Item(NamedTuple):
     assumed: bool = False
     """Whether the value is a default, and not the user's own choice."""
 
+    @property
+    def look(self) -> tuple[object, ...]:
+        return self.label, self.value, self.help, self.reason, self.mark, self.assumed
+
 
 class Menu(Lines):
     """With `radio`, moving onto an item chooses it."""
@@ -47,7 +51,9 @@ class Menu(Lines):
     def show(self, items: Iterable[Item]) -> None:
         """Replace the items. The cursor stays with its label, or with a radio list's choice."""
         label = self.item.label
-        self.items = list(items)
+        before, self.items = self.items, list(items)
+        if [each.look for each in before] == [each.look for each in self.items]:
+            return
         valued = [item for item in self.items if item.value or item.reason]
         self._label_width = max((cell_len(item.mark + item.label) for item in valued), default=0)
         self._value_width = max((cell_len(item.value) for item in valued), default=0)

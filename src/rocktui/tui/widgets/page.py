@@ -7,6 +7,7 @@ help line, and `explain() -> str` or `help` for the help view. `escape() -> bool
 
 from collections.abc import Iterator
 from functools import partial
+from textwrap import wrap
 from typing import Any
 
 from rich.text import Text
@@ -23,6 +24,7 @@ from rocktui.tui.widgets.exports import offer
 from rocktui.tui.widgets.job import Job
 from rocktui.tui.widgets.menu import RADIO, Item
 
+_KEY_CELLS = 18
 MAX_COPIED = 1_000_000
 """Characters. Terminals drop longer clipboard messages, and a slow link would stall on them."""
 
@@ -54,7 +56,8 @@ class Page(Screen[None], inherit_bindings=False):
 
     def on_hinted(self) -> None:
         hint = next(filter(None, (hint() for hint in self.members("hint"))), "")
-        self._hint.update(hint if isinstance(hint, Text) else prose(hint), layout=False)
+        if (text := hint if isinstance(hint, Text) else prose(hint)) != self._hint.content:
+            self._hint.update(text, layout=False)
 
     def on_descendant_focus(self) -> None:
         self.on_hinted()
@@ -71,7 +74,8 @@ class Page(Screen[None], inherit_bindings=False):
         self.app.copy_to_clipboard(text)
         lines = len(text.splitlines())
         self.notify(
-            f"Copied {lines:,} line{'s' * (lines != 1)}. If nothing pastes, e saves a file."
+            f"Copied {lines:,} line{'s' * (lines != 1)}."
+            + " If nothing pastes, e saves a file." * any(self.members("exports"))
         )
 
     def action_export(self) -> None:
@@ -119,11 +123,13 @@ class Page(Screen[None], inherit_bindings=False):
     def action_help(self) -> None:
         about = [each() if callable(each) else each for each in self.members("explain", "help")]
         text = prose("".join(f"{each}\n\n" for each in about if each))
-        listed = [
-            (spelled, active.binding.tooltip or active.binding.description)
-            for spelled, active in self._actions()
-        ]
-        self.app.push_screen(Reader("Help", text, listed))
+        room = max(min(self.size.width, 74) - 6 - _KEY_CELLS, 8)
+        for spelled, active in self._actions():
+            lines = wrap(active.binding.tooltip or active.binding.description, room)
+            text.append(f"{spelled:{_KEY_CELLS - 1}} ", "bold")
+            text.append(("\n" + " " * _KEY_CELLS).join(lines) + "\n")
+        text.rstrip()
+        self.app.push_screen(Reader("Help", text))
 
     def commands(self) -> list[Item]:
         """What the palette offers."""

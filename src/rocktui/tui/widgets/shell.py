@@ -1,7 +1,8 @@
 """The app that pages run in: the stylesheet, keys in their order, and the terminal's limits."""
 
+import os
 import unicodedata
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -62,11 +63,11 @@ class Shell(App[None], inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (20, "-regular"), (36, "-tall")]  # noqa: RUF012
 
     def __init__(self, page: Screen[Any], *, ascii: bool = False) -> None:
-        super().__init__()
+        # Otherwise NO_COLOR would give shades of grey in place of the terminal's own colours.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.page = page
         self.animation_level = "none"
         self._ascii = Ascii(ascii)
-        self._opening: Awaitable[Any] | None = None
 
     def get_default_screen(self) -> Screen[Any]:
         return self.page
@@ -90,15 +91,12 @@ class Shell(App[None], inherit_bindings=False):
                 widget.notify_style_update()
                 widget.refresh()
 
-    def push_screen(self, *args: Any, **keywords: Any) -> Any:
-        self._opening = super().push_screen(*args, **keywords)
-        return self._opening
-
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
         else:
-            await self.press(event)
+            # An Enter typed before the app has taken over the terminal arrives as a line feed.
+            await self.press(events.Key("enter", "\r") if event.key == "ctrl+j" else event)
 
     async def press(self, event: events.Key) -> None:
         """Act on a key here and now.
@@ -106,9 +104,6 @@ class Shell(App[None], inherit_bindings=False):
         Textual would queue it for the focused widget, which is the wrong one when the key before
         it, still in that queue, is about to move the focus.
         """
-        if self._opening:
-            opening, self._opening = self._opening, None
-            await opening
         self.app_focus = True
         if self._notifications:
             self.clear_notifications()

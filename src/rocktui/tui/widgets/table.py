@@ -164,9 +164,15 @@ class TableView(Grid):
         self.window: Window = lambda start, stop: Table()
         self._format: Callable[[slice], list[tuple[str, ...]]] = lambda which: []
 
-    def show(self, name: str, table: Table, result: Result | None = None) -> "TableView":
-        """Show a whole table. `result` gives the confidence level, and the context of an export."""
+    def show(
+        self, name: str, table: Table, result: Result | None = None, view: tables.View | None = None
+    ) -> "TableView":
+        """Show a whole table. `result` gives the confidence level, and the context of an export.
+
+        The `view` of a long table takes a while to make, so it may come ready from a thread.
+        """
         self.table_name, self.result, self._whole = name, result, table
+        self._whole_view = view or self._view(table)
         self._narrow(self.wanted)
         return self
 
@@ -193,9 +199,7 @@ class TableView(Grid):
 
     def set_out(self, view: tables.View) -> None:
         """Show the table in another shape. Copy and export still give its plain rows."""
-        self._lay_out(
-            replace(view, title=self._view(self._whole or Table()).title), view.size, view.rows
-        )
+        self._lay_out(replace(view, title=self._whole_view.title), view.size, view.rows)
         self._whole = None
 
     def _view(self, table: Table) -> tables.View:
@@ -218,7 +222,7 @@ class TableView(Grid):
 
     def _narrow(self, wanted: str) -> None:
         table, self.wanted = self._whole or Table(), wanted
-        view = self._view(table)
+        view = self._whole_view
         keep = np.ones(table.size, bool)
         for word in wanted.casefold().split():
             found = np.zeros(table.size, bool)
