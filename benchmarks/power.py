@@ -1,4 +1,6 @@
-"""Formula power against simulated power. Usage: python benchmarks/power.py [TRIALS [TEXT]]
+"""Formula power against simulated power.
+
+    OPENBLAS_NUM_THREADS=1 python benchmarks/power.py [TRIALS [TEXT]]
 
 Each cell is sized by a formula for a power of 0.8, then simulated at that size and analysed by
 rocktui's defaults. A row gives the simulated power and each formula's at the same size. TEXT keeps
@@ -114,8 +116,8 @@ def cells():
         yield f"{readers} readers, {name}", run_readers, (scenario, readers, options)
 
 
-def main(trials=4000, text=""):
-    os.nice(15)
+def main(trials=2000, text=""):
+    os.nice(10)
     print("| Plan | Negatives + positives | Simulated | Formula | `obuchowski` |")
     print("|---|--:|--:|--:|--:|")
     gaps = []

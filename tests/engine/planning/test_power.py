@@ -51,6 +51,14 @@ def test_simulated_power_agrees_with_the_formula():
     assert found["power"][0] == pytest.approx(plan["power"], abs=0.03)
 
 
+def test_a_plan_for_two_sensitivities_allows_for_the_width_of_their_bootstrap():
+    # An AUC of 0.8176 puts the sensitivity at 0.5 where the FPF is 0.1.
+    planned = size("sensitivity", sensitivity=0.5, versus=0.5, positives=100, width=0.3)
+    sizes = {"aucs": [0.8176] * 2, "negatives": 100, "positives": 100}
+    found = table(indices="tpf-at-fpf:0.1", replicates=100, trials=150, **sizes)
+    assert 1 < planned.tables["size"]["width"][0] / found["mean_width"][0] < 1.1
+
+
 def test_the_result_is_the_same_for_any_workers_or_executor():
     alone = table(**PLAN)
     assert list(alone["cases"]) == [40] * 3 + [80] * 3

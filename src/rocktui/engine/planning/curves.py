@@ -39,11 +39,13 @@ class _Sizing:
         """Φ((δ·√n − z·√V₀)/√V₁), with n the positives over the design effect."""
         n = positives / self.plan.design_effect
         effect = self.effect if self.plan.margin else abs(self.effect)
-        beyond = effect * np.sqrt(n) - self.critical(positives) * np.sqrt(self.null)
+        null = self.null + self.formula.excess(n)
+        beyond = effect * np.sqrt(n) - self.critical(positives) * np.sqrt(null)
         return ndtr(beyond / np.sqrt(self.alternative))
 
     def width(self, positives: Ints) -> Floats:
-        error = np.sqrt(self.variance * self.plan.design_effect / positives)
+        n = positives / self.plan.design_effect
+        error = np.sqrt((self.variance + self.formula.excess(n)) / n)
         return 2 * self.critical(positives) * error
 
     def enough(self, positives: Ints) -> Bools:

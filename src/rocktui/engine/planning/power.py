@@ -119,7 +119,7 @@ def _outcomes(
     workers = plan.workers or (256 if executor else cores())
 
     def report(stage: str = "", fraction: float = 0) -> None:
-        progress("Simulating", done / total)
+        progress(f"Simulated {done:,} of {total:,}", done / total)
 
     works, seconds = False, 0.0
     for trial in trials:

@@ -66,6 +66,10 @@ class Variance(ABC):
         """Of the test, for this many independent positive cases."""
         return np.inf
 
+    def excess(self, positives: Floats) -> Floats | float:
+        """By how much the analysis overestimates the total variance."""
+        return 0.0
+
     def test(self) -> tuple[float, float, float]:
         """The effect, and its variance under the null hypothesis and under the alternative."""
         value, bound = self.plan.value, self.plan.bound
@@ -115,6 +119,21 @@ class Empirical(Variance):
 
     def df(self, positives: Floats) -> Floats | float:
         return case_df(np.array([positives * self.ratio, positives]))
+
+    def excess(self, positives: Floats) -> Floats | float:
+        """The bootstrap of a sensitivity also measures the steps of the empirical curve.
+
+        A replicate's FPF strays by e = √(2F(1 − F)/π·n₀) on average, and over that stretch a curve
+        of slope s is rough by (s + s²/κ)·e. It shrinks only as 1/√n, so it matters at any size.
+        In one curve it is offset by the estimate's upward bias, which a difference lacks.
+        """
+        plan = self.plan
+        if len(self.z) > 1 or plan.versus is None:
+            return 0.0
+        values = np.array([plan.value, plan.versus])
+        slopes, fpf = self.b * density(ndtri(values)) / density(self.z), plan.span[0]
+        stray = np.sqrt(2 * fpf * (1 - fpf) / (np.pi * positives * self.ratio))
+        return (slopes + slopes**2 / self.ratio).sum() * stray
 
 
 class Obuchowski(Variance):
