@@ -21,6 +21,7 @@ from calibration_scenarios import REPLICATES, scenarios
 from scipy import stats
 
 import rocktui
+from rocktui.engine.indices import parse
 
 LEAST_COVERAGE, MOST_SIZE = 0.93, 0.065
 FIELDS = ["group", "scenario", "index", "measure", "trials", "default", "wald"]
@@ -61,9 +62,7 @@ def outcomes(result, text, truth):
 
 
 def chance_value(text):
-    index = rocktui.engine.indices.parse(
-        text.removeprefix("adjusted-"), rocktui.Study.from_arrays([0, 1], [0, 1])
-    )
+    index = parse(text.removeprefix("adjusted-"), rocktui.Study.from_arrays([0, 1], [0, 1]))
     return index.low if index.maximum else index.chance
 
 
@@ -76,7 +75,7 @@ def measure(scenario, trials):
                 scenario.study(rng), replicates=REPLICATES, seed=done, **scenario.settings
             )
         except rocktui.InputError:
-            continue  # Such as a rating at which no case was verified: there is no interval to judge.
+            continue  # Refused, as when no case was verified at some rating: nothing to judge.
         done += scenario.batch
         for text in dict.fromkeys(result.tables["estimates"]["index"].tolist()):
             truths[text] = truths.get(text) or list(scenario.truth(text))
@@ -101,9 +100,7 @@ def misses(cell, column="default"):
 def report(cells):
     for tests, worst, title in [(False, min, "Coverage"), (True, max, "Size")]:
         chosen = [cell for cell in cells if ("test" in cell["measure"]) == tests]
-        print(
-            f"| {title} | Cells | Worst | Median | Misses | Wald worst | Wald median | Wald misses |"
-        )
+        print(f"| {title} | Cells | Worst | Median | Misses | Wald: worst | median | misses |")
         print("|---|" + "--:|" * 7)
         for group in [*dict.fromkeys(cell["group"] for cell in chosen), "all"]:
             rows = [cell for cell in chosen if group in ("all", cell["group"])]

@@ -39,6 +39,9 @@ class Choices:
         self.design, self.study, self.settings = design, design.study, settings
         texts = settings.indices or default_indices(self.study, settings)
         self.indices = list({i.text: i for i in (parse(t, self.study) for t in texts)}.values())
+        if settings.penalties is not None:
+            # A useless test then scores above a half, by an amount that depends on the sample.
+            self.indices = [replace(index, chance=np.nan) for index in self.indices]
         if self.study.covariates:
             self.indices += twins(self.indices)
         self.several = len(design.layout.readers) > 1

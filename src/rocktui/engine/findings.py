@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rocktui.engine.arrays import Floats, silent
+from rocktui.engine.catalog import MODELS
 from rocktui.engine.covariance.delong import DeLong
 from rocktui.engine.covariance.method import Spread
 from rocktui.engine.curve import Curve
@@ -224,7 +225,7 @@ def methods_of_inference(layout: Layout, settings: Settings, design: str) -> lis
         "logit": "Wald intervals on the logit scale",
         "wald": "Wald intervals",
     }[settings.interval]
-    if settings.uncertainty != "none":
+    if settings.uncertainty != "none" and MODELS[settings.model].load().resamples:
         sentences.append(f"The {settings.level * 100:g}% intervals of estimates are {form}.")
     if len(layout.treatments) > 2 and settings.adjust != "none":
         name = {"holm-sidak": "Holm-Šidák", "bonferroni": "Bonferroni"}[settings.adjust]

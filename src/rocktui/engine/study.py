@@ -214,6 +214,12 @@ class Study:
         r = positions(readers or self.readers, self.readers, "reader", "only_readers")
         n = np.arange(len(self.truth)) if cases is None else cases
         names = tuple(self.treatments[i] for i in t)
+        if self.truth_scale == "nominal" and names != self.treatments:
+            raise InputError(
+                "With a nominal truth the scores belong to the classes, and all are needed.",
+                "Leave out --only-treatment.",
+                option="only_treatments",
+            )
         per_case: dict[str, Any] = {
             name: column[n]
             for name in ["truth", "cases", "time", "subgroups"]
