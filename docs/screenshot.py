@@ -1,6 +1,7 @@
 """Makes docs/screenshot.svg from the real app: python docs/screenshot.py [PATH]"""
 
 import asyncio
+import os
 import re
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ from rocktui import examples
 from rocktui.engine.settings import Settings
 from rocktui.tui.app import Rocktui
 
-SIZE = (112, 30)
+SIZE = (124, 31)
 _DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 _TEXT = re.compile(r'<text class="([\w-]+)" x="([\d.]+)" y="([\d.]+)"[^>]*>([^<]*)</text>')
 _CELL = (12.2, 24.4)
@@ -30,9 +31,7 @@ def _with_drawn_dots(match: re.Match[str]) -> str:
         if ord(character) >> bit & 1
     )
     rest = re.sub("[\u2800-\u28ff]", "\u00a0", match[0])
-    return f'<path class="{style}" d="{dots}"/>' + rest * bool(
-        text.strip("".join(map(chr, range(0x2800, 0x2900))))
-    )
+    return f'<path class="{style}" d="{dots}"/>{rest}'
 
 
 def self_contained(svg: str) -> str:
@@ -44,8 +43,10 @@ def self_contained(svg: str) -> str:
 
 
 async def capture() -> str:
+    os.environ.pop("NO_COLOR", None)
     app = Rocktui(str(examples.paths()["partly-paired.rockit"]), settings=Settings(model="proper"))
     async with app.run_test(size=SIZE) as pilot, asyncio.timeout(120):
+        app.theme = "textual-dark"  # Whatever terminal this runs in.
         await pilot.press("enter", "enter", "enter")
         while not (3 in app.bench.steps and app.bench.session.run and app.focused.id == "roc"):
             await pilot.pause(0.05)

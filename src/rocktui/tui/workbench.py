@@ -103,6 +103,8 @@ class Workbench(Page):
                 )
 
         self.reading_file = True
+        if self.step in self.steps:
+            self.steps[self.step].outdate()
         self.job.start(
             "Reading" if path else "Starting", work, self._opened, failed, cancelled=cancelled
         )
@@ -187,10 +189,8 @@ class Workbench(Page):
                 if other is not front and other.display:
                     other.leave()
                     other.display = False
-        closed = [FITTING] * (session.opened.study is None) + [ANALYSIS] * (
-            not session.opened.usable
-        )
-        self.bar.show(self.bar.names, step, closed + [RESULTS] * (session.run is None))
+        ready = [True, session.opened.study, session.opened.usable, session.run]
+        self.bar.show(self.bar.names, step, [i for i, each in enumerate(ready) if not each])
         self.refresh_bindings()
         self.on_hinted()
 
@@ -200,21 +200,18 @@ class Workbench(Page):
             await self.show(RESULTS)
 
         async def failed(error: InputError) -> None:
-            step = next(
-                (s for s in (FITTING, INPUT) if error.option in _step_class(s).OPTIONS), ANALYSIS
-            )
-            await self.show(step)
+            owners = [
+                step for step in (INPUT, FITTING) if error.option in _step_class(step).OPTIONS
+            ]
+            await self.show(owners[0] if owners else ANALYSIS)
             if not self.steps[self.step].settle(error):
                 self.app.push_screen(Reader("The analysis cannot go on", str(error)))
 
-        back = partial(self.app.call_next, self.show, ANALYSIS)
-        self.job.start(
-            "Computing",
-            self.session.analysis(),
-            done,
-            failed,
-            cancelled=lambda: self.step == RESULTS and back(),
-        )
+        def cancelled() -> None:
+            if self.step == RESULTS:
+                self.app.call_next(self.show, ANALYSIS)
+
+        self.job.start("Computing", self.session.analysis(), done, failed, cancelled=cancelled)
 
     async def action_step(self, step: int) -> None:
         if self.reading_file:

@@ -74,9 +74,11 @@ class _Report:
             for heading, each, figures in parts:
                 table = result.tables.get(each, Table())
                 if table.size and (table := table.where(index=index)).size:
-                    yield Text(safe(heading or labels.title(each)), "bold")
                     choices = [figures + _P + _EXTRA, (*figures, "se"), figures]
-                    yield from _lines([_view(result, each, table, c) for c in choices], room)
+                    views = [_view(result, each, table, choice) for choice in choices]
+                    words = [safe(heading or labels.title(each)), views[0].caption]
+                    yield Text(", ".join(filter(None, words)), "bold")
+                    yield from _lines(views, room)
                     if table.size > _MOST_ROWS:
                         yield Text(f"and {table.size - _MOST_ROWS:,} more in the next tabs", "dim")
                     yield Text()
@@ -103,7 +105,9 @@ class Overview(Prose):
             "them, and a paragraph of methods. The other tabs have every table in full.",
         )
         self.result = result
-        self.words.update(_Report(result, [*set_aside, *(note.message for note in result.notes)]))
+        notes = [*set_aside, *(note.message for note in result.notes)]
+        self.words.update(_Report(result, notes))
+        self.border_subtitle = f"{len(notes)} note{'s' * (len(notes) > 1)}" * bool(notes)
 
     def copied(self) -> str:
         from rocktui.report.prose import as_text

@@ -141,7 +141,10 @@ class AnalysisStep(Step):
                 f"{index} ({UNCERTAINTIES[method].title})"
                 for index, method in session.methods.items()
             )
-            lines += [Text(safe(description(summary))), Text(safe(f"{model} model: {errors}."))]
+            lines += [
+                Text(safe(description(summary))),
+                Text(safe(f"{model} model" + f": {errors}" * bool(errors) + ".")),
+            ]
         return Text("\n").join(lines)
 
     def copied(self) -> str:

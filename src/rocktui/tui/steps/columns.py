@@ -82,7 +82,10 @@ class ReadingForm(Form[Reading]):
         if preview:
             choices |= dict.fromkeys(_ROLES, tuple(column.name for column in preview.columns))
             choices["positive"] = preview.classes
-            self.details = {c.name: ", ".join(c.labels) or c.kind for c in preview.columns}
+            self.details = {
+                c.name: ", ".join(c.labels) if 0 < len(c.labels) <= 10 else c.kind
+                for c in preview.columns
+            }
             assumed |= {name: "; ".join(_holders(preview, each)) for name, each in _ROLES.items()}
             assumed["layout"] = preview.layout * (preview.layout != "rows")
             if preview.layout == "grouped":
@@ -227,7 +230,8 @@ class Columns(Grid):
 
     def hint(self) -> str:
         column = self.preview.columns[self.column - 1]
-        values = f": {', '.join(column.labels)}" * bool(column.labels)
+        listed = 0 < len(column.labels) <= (10 if column.kind == "numbers" else 50)
+        values = f": {', '.join(column.labels)}" * listed
         missing = f", {column.missing:,} missing" * bool(column.missing)
         return f"{column.name} holds {column.kind}{missing}{values}".replace(
             "holds empty", "is empty"

@@ -58,7 +58,8 @@ class Boxes(ChartView):
         self.show(
             box_chart(self.table.take(slice(self.first * self.per_curve, last * self.per_curve)))
         )
-        self.border_subtitle = f"curves {self.first + 1} to {last} of {count}" * (count > room)
+        which = f"curves {self.first + 1} to {last}" if room > 1 else f"curve {last}"
+        self.border_subtitle = f"{which} of {count}" * (count > room)
 
 
 def matrix(summary: Result, name: str, down: str, across: str, help: str) -> TableView:

@@ -82,6 +82,7 @@ class FittingStep(Step):
             lambda progress: analyze(study, settings, progress=progress),
             self._show,
             self._failed,
+            cancelled=self._cancelled,
         )
 
     def _show(self, result: Result) -> None:
@@ -96,9 +97,12 @@ class FittingStep(Step):
         self.chart.border_subtitle = ""
         self.chart.say(f"No preview yet. {error.problem}")
 
+    def _cancelled(self) -> None:
+        self._previewed, self.chart.border_subtitle = None, ""
+        self.chart.say("")
+
     def leave(self) -> None:
-        if self.job.cancel():
-            self._previewed = None
+        self.job.cancel()
 
     def settle(self, error: InputError) -> bool:
         if error.option in _FORM:

@@ -55,6 +55,7 @@ class Selection(Menu):
 
     def take(self, opened: Opened, reading: Reading) -> None:
         self.opened, self.reading, self.subjects = opened, reading, []
+        self._areas = opened.areas if reading == opened.reading else {}
         items = []
         for option, kind in _KINDS.items():
             names, chosen = getattr(opened, kind), self._chosen(option)
@@ -83,7 +84,7 @@ class Selection(Menu):
         if option == "only_readers":
             return item._replace(help=f"Reader {name}. Space leaves this reader out or in.")
         direction = "smaller" if self.opened.is_smaller(name, self.reading) else "larger"
-        area = self.opened.areas.get(name, float("nan"))
+        area = self._areas.get(name, float("nan"))
         return item._replace(
             value=direction + f" {cell('auc', area)}" * (area == area),
             help=f"{name}: {direction} ratings mean positive; d reverses that."

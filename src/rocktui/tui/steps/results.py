@@ -21,7 +21,7 @@ from rocktui.tui.steps.step import Step
 from rocktui.tui.widgets.dialogs import Prose
 from rocktui.tui.widgets.exports import Export, result_exports
 from rocktui.tui.widgets.gallery import Gallery
-from rocktui.tui.widgets.tabs import Tabs
+from rocktui.tui.widgets.tabs import Tabs, focus_within
 
 _SHEETS = {
     "Estimates": (("estimates",), "estimates"),
@@ -42,7 +42,8 @@ class ResultsStep(Step):
         self.drawing = Drawing()
         self.chart = Gallery(
             help="The arrow keys put a cursor on a curve and read out its place, interval and "
-            "cutoff. Bands are pointwise. The legend gives each curve's area.",
+            "cutoff. Bands are pointwise. The legend gives each curve's area. With marks "
+            "or locations, each index that you tick on the Analysis step brings its kind of curve.",
             id="roc",
         )
         self.tabs = Tabs(self._turned, self.chart)
@@ -56,12 +57,7 @@ class ResultsStep(Step):
     async def sync(self) -> None:
         run = self.bench.session.run
         if run is None:
-            computing = self.bench.job.running
-            self.waiting.show(
-                "Computing…"
-                if computing
-                else "There are no results for these choices yet. Enter computes them."
-            )
+            self.waiting.show("Computing…")
         elif run is not self.shown:
             self.shown = run
             self.chart.offer(roc_charts(run.result))
@@ -70,6 +66,11 @@ class ResultsStep(Step):
         if (offer := self.offer_to_reverse("1 goes back; or go on.")) != self.alert.content:
             self.alert.update(offer)
         self.alert.display = bool(offer)
+
+    def outdate(self) -> None:
+        self.waiting.show("Reading…")
+        self.waiting.display, self.tabs.display, self.alert.display = True, False, False
+        focus_within(self)
 
     def on_resize(self) -> None:
         """The chart is as wide as its height makes square, and the tables get the rest."""

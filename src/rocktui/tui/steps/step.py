@@ -27,6 +27,9 @@ class Step(Container):
     async def sync(self) -> None:
         """Show the session as it is now."""
 
+    def outdate(self) -> None:
+        """The file is being read again."""
+
     def leave(self) -> None:
         """Another step is coming to the front."""
 
