@@ -14,6 +14,7 @@ from rocktui.engine.result import Note
 
 SAMPLE = 200
 """The filled rows that are looked at."""
+_VARIED = 40
 _UNIT = re.compile(r"[(\[].*[)\]]|units?|.{0,8}[/%].{0,8}|[a-zµμ°]{1,5}|years?|score|points")
 
 
@@ -24,6 +25,11 @@ class Header(NamedTuple):
     """The last line before the data."""
     title: str = ""
     notes: tuple[Note, ...] = ()
+
+
+def _commonest(cells: list[str]) -> list[tuple[str, int]]:
+    """The two commonest labels, unless the cells are too varied to be a truth's."""
+    return Counter(map(fold, cells)).most_common(2) if len(set(cells)) <= _VARIED else []
 
 
 class _Survey:
@@ -42,7 +48,7 @@ class _Survey:
             lower = filled[len(filled) // 2 :][:20]
             if len(filled) > 1 and 2 * sum(map(is_word, lower)) <= len(lower):
                 self.numeric.add(j)
-            common = [pair for pair in Counter(map(fold, filled)).most_common(2) if pair[1] > 1]
+            common = [pair for pair in _commonest(filled) if pair[1] > 1]
             if common and sum(count for _, count in common) >= 0.7 * len(filled):
                 self.classes[j] = {label for label, _ in common}
 

@@ -22,6 +22,8 @@ _TYPED = str.maketrans("‘’“”–—−", "''\"\"---")
 _SIMPLE = re.compile(r"[\w/#-]*", re.ASCII)
 """Text that `tidy` leaves alone, and that `fold` only lowers."""
 _SAMPLE = 500
+_SPELLINGS = 40
+"""How many more spellings than labels a sample may hold."""
 
 
 def strings(texts: Iterable[str]) -> Array:
@@ -164,7 +166,8 @@ class Column:
         rows = np.flatnonzero(~self.missing)
         if len(rows) > _SAMPLE:  # Golden-ratio steps never fall in with a table's own period.
             rows = rows[(np.arange(_SAMPLE) * 0.6180339887 % 1 * len(rows)).astype(int)]
-        return [self.text(row) for row in rows.tolist()]
+        codes = self.codes[rows]
+        return list(map(self.text, rows) if (codes < 0).any() else self.words[codes])
 
     @cached_property
     def kind(self) -> str:
@@ -194,7 +197,7 @@ class Column:
 
     def few(self, most: int) -> Labels | None:
         """`labels`, if there are no more than `most`. A column of measurements is spared a sort."""
-        if len(set(map(fold, set(self.sample)))) > 4 * most:
+        if len(set(self.sample)) > 2 * most + _SPELLINGS:
             return None
         return self.labels if len(self.labels.names) <= most else None
 

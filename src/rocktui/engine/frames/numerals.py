@@ -65,6 +65,8 @@ def meant_as_numbers(words: set[str]) -> set[str]:
 
     The latter count beside real numbers, or where many have one unit; 12L and 13R are names.
     """
+    if plain_values(list(words), ".") is not None:
+        return words
     numbers = set(filter(is_number, words))
     units = {word: match[1] for word in words - numbers if (match := _NEARLY.fullmatch(word))}
     one_unit = len(set(units.values())) == 1 and (len(units) > 5 or "%" in units.values())
