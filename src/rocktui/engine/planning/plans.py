@@ -92,6 +92,14 @@ class CurvePlan(Plan):
         return 0.0, 1.0
 
     @property
+    def index(self) -> str:
+        """As `analyze` spells it."""
+        low, high = self.span
+        if low == high:
+            return f"tpf-at-fpf:{low}"
+        return "auc" if high - low == 1 else f"pauc-fpf:{low}:{high}"
+
+    @property
     def ceiling(self) -> float:
         """The index of a perfect curve."""
         return self.span[1] - self.span[0] or 1.0

@@ -5,7 +5,7 @@ and a Gauss-Legendre rule for an area. So one formula serves them all.
 """
 
 from abc import ABC, abstractmethod
-from functools import cache
+from functools import cache, cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -13,8 +13,10 @@ from scipy.special import ndtr, ndtri
 
 from rocktui.engine.arrays import Floats
 from rocktui.engine.curves.gaussian import density, ndtr2
-from rocktui.engine.inference.intervals import case_df
+from rocktui.engine.indices import Index, parse
+from rocktui.engine.inference.intervals import default_df
 from rocktui.engine.planning.plans import CurvePlan
+from rocktui.engine.study import Study
 
 
 @cache
@@ -109,28 +111,38 @@ class Empirical(Variance):
         return float(self.w @ indicators(u, v, r_pos) @ self.w + negatives / self.ratio)
 
     def test(self) -> tuple[float, float, float]:
-        """As `analyze` tests. It estimates the variance from its data, so at the alternative; for
-        one curve it carries that over to the null value as the variance of a proportion would go.
+        """As `analyze` tests: with the variance of its own data, so that of the alternative, and
+        for one curve on the probit scale.
         """
         plan, variance = self.plan, self.total(self.plan.value)
-        null, true = (x * (plan.ceiling - x) for x in (plan.bound, plan.value))
-        moved = variance * null / true if plan.versus is None else variance
-        return plan.value - plan.bound, moved, variance
+        if plan.versus is not None:
+            return plan.value - plan.bound, variance, variance
+        true, null = ndtri(np.array([plan.value, plan.bound]) / plan.ceiling)
+        return float((true - null) * density(true) * plan.ceiling), variance, variance
+
+    @cached_property
+    def _index(self) -> Index:
+        return parse(self.plan.index, Study.from_arrays([0, 1], [0, 1]))
+
+    @cached_property
+    def _own(self) -> float:
+        return self.of(self.plan.value)
 
     def df(self, positives: Floats) -> Floats | float:
-        return case_df(np.array([positives * self.ratio, positives]))
+        sizes = np.array([positives * self.ratio, positives])
+        value = np.full_like(positives, self.plan.value)
+        return default_df(self._index, value, np.sqrt(self._own / positives), sizes)
 
     def excess(self, positives: Floats) -> Floats | float:
         """The bootstrap of a sensitivity also measures the steps of the empirical curve.
 
         A replicate's FPF strays by e = √(2F(1 − F)/π·n₀) on average, and over that stretch a curve
         of slope s is rough by (s + s²/κ)·e. It shrinks only as 1/√n, so it matters at any size.
-        In one curve it is offset by the estimate's upward bias, which a difference lacks.
         """
         plan = self.plan
-        if len(self.z) > 1 or plan.versus is None:
+        if len(self.z) > 1:
             return 0.0
-        values = np.array([plan.value, plan.versus])
+        values = np.array([plan.value] if plan.versus is None else [plan.value, plan.versus])
         slopes, fpf = self.b * density(ndtri(values)) / density(self.z), plan.span[0]
         stray = np.sqrt(2 * fpf * (1 - fpf) / (np.pi * positives * self.ratio))
         return (slopes + slopes**2 / self.ratio).sum() * stray
