@@ -153,7 +153,7 @@ def test_split_plot_pools_its_blocks():
     )
     d = within + 2 * max(cov2 - cov3, 0)
     expected = mean_squares(np.hstack(thetas))[0] / d, 2 * d**2 / within**2, np.sqrt(d / 2)
-    assert summary(analyze(split)) == pytest.approx(expected)
+    assert summary(analyze(split, interval="wald")) == pytest.approx(expected)
 
 
 def roe_metz(rng):
@@ -211,7 +211,7 @@ def estimates_table(sigma):
 def test_a_table_of_estimates_gives_what_the_cases_give():
     lower = np.where(np.tri(T * R), SIGMA, np.nan)
     assert summary(analyze_estimates(estimates_table(lower))) == pytest.approx(
-        summary(analyze(CROSSED))
+        summary(analyze(CROSSED, interval="wald"))
     )
     with pytest.raises(InputError, match="rows 1 and 2 differs"):
         analyze_estimates(estimates_table(np.tril(SIGMA)))

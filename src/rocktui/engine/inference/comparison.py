@@ -58,14 +58,18 @@ class Comparison:
     def _pool(self, layout: Layout, estimates: Floats, covariance: Floats) -> Pool:
         settings = self.settings
         pool = readers.reader_pool(layout, estimates, covariance, settings.fixed)
+        df, first = np.full(len(pool.names), self.case_df.min()), pool.parts[0]
         if settings.fixed == "readers":
-            df = np.full(len(pool.names), self.case_df.min())
             if settings.mrmc == "dbm" and self.spread.deletions is not None:
                 # DBM's error term is the treatment-by-case mean square, which is not truncated.
                 df[:] = self.spread.deletions.shape[1] - 1
-                return replace(pool, parts=(Part(pool.parts[0].matrix + pool.parts[1].matrix, df),))
-            return replace(pool, parts=tuple(part._replace(df=df) for part in pool.parts))
-        return pool
+                return replace(pool, parts=(Part(first.matrix + pool.parts[1].matrix, df),))
+            first = first._replace(df=df)
+        return replace(
+            pool,
+            parts=(first, *(part._replace(df=df) for part in pool.parts[1:])),
+            cautious=settings.interval == "auto" and settings.fixed == "neither",
+        )
 
     def _of_readers(self) -> None:
         layout, spread, settings, index = self.layout, self.spread, self.settings, self.index

@@ -88,11 +88,23 @@ class Pool:
     """Parts that give the degrees of freedom, where they are not those that give the variance."""
     least_df: float = 0
     pooled: bool = False
+    cautious: bool = False
+    """Whether to distrust Satterthwaite's df where the first part has fewer than four.
+
+    A mean square on so few df is often tiny by chance, which makes that formula's df huge. At two
+    df or fewer this is about Cochran and Cox's rule instead.
+    """
 
     def combine(self, weights: Weights) -> tuple[Floats, Floats, Floats]:
         """Each combination's estimate, standard error and degrees of freedom."""
         variance = np.sum([part.variance(weights) for part in self.parts], axis=0)
         unstable = np.sum([p.instability(weights) for p in self.df_parts or self.parts], axis=0)
+        if self.cautious:
+            first, few = (
+                self.parts[0].variance(weights),
+                weights.pick(self.parts[0].df, np.inf).min(axis=1),
+            )
+            unstable += np.clip(2 - few / 2, 0, 1) * first * (variance - first) / few
         df = np.divide(
             variance**2, unstable, out=np.full(len(variance), np.inf), where=unstable > 0
         )
