@@ -69,11 +69,12 @@ def casewise(study: Study) -> tuple[Study, list[Note]]:
 def design_notes(design: Design) -> list[Note]:
     """Refuse a curve with one class, and name what has no readings at all."""
     study, layout = design.study, design.layout
-    for curve, absent in np.argwhere(design.sizes.T == 0):
+    binary = study.truth_scale == "binary"
+    for curve, absent in np.argwhere((1 if binary else 2) > design.sizes.T):
+        lacking = ("negative", "positive")[absent] if binary else "second"
         kind = "reader" if len(layout.readers) > 1 else "treatment"
         raise InputError(
-            f"No {('negative', 'positive')[absent]} case is rated for {layout.name(curve)!r}, "
-            "so it has no ROC curve.",
+            f"No {lacking} case is rated for {layout.name(curve)!r}, so it has no ROC curve.",
             f"Add the missing ratings, or choose the others with --only-{kind}.",
             option=f"only_{kind}s",
         )

@@ -109,7 +109,14 @@ class Study:
                 f"named and {len(self.truth)} cases have a truth.",
                 "Give ratings as (cases, treatments, readers), with one truth per case.",
             )
-        if self.truth_scale == "binary":
+        if self.truth_scale != "binary":
+            if any(extra is not None for extra in [self.time, self.located, self.marks]):
+                raise InputError(
+                    f"A {self.truth_scale} truth cannot have follow-up times or localizations.",
+                    "Leave out --truth-scale, or those columns.",
+                    option="truth_scale",
+                )
+        else:
             # With follow-up times, every case may have had its event in the end.
             for value, name in [(0, "negative"), (1, "positive")][self.time is not None :]:
                 if not (self.truth == value).any():

@@ -122,8 +122,7 @@ def at_horizon(study: Study, horizon: float) -> Study:
         if not (truth == value).any():
             raise InputError(
                 f"{problem} the horizon {horizon:g}.",
-                f"Choose a --horizon from {study.time[study.truth == 1].min():g} to below "
-                f"{study.time.max():g}.",
+                f"Choose a --horizon from the first event to below {study.time.max():g}.",
                 option="horizons",
             )
     return replace(study, truth=truth, labels=("event-free", "event"))
