@@ -202,3 +202,17 @@ async def test_series_differ_without_colour(monkeypatch):
         strips = user.app.screen._compositor.render_strips()
         colours = {each.style.color for strip in strips for each in strip if each.style}
         assert not {colour for colour in colours if colour and not colour.is_default}
+
+
+async def test_many_treatments_show_a_few_curves_and_a_forest_that_scrolls(files):
+    ratings = np.random.RandomState(0).randint(0, 6, (20, 15)) + np.arange(20)[:, None] % 2 * 3
+    rows = [["truth", *(f"m{i}" for i in range(15))], *([i % 2, *r] for i, r in enumerate(ratings))]
+    (files / "wide.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    async with using("wide.csv", "4") as user:
+        assert "12 of 15 curves" in user.text
+        await user.press("s", "a", "escape")
+        assert not any(each.hidden for each in user.step.chart.styled().series)
+        await user.tab("Comparisons")
+        assert "m0 − m1┤" in user.text
+        await user.press("tab", *["down"] * 105)
+        assert "m13 − m14┤" in user.text and "m0 − m1┤" not in user.text

@@ -16,5 +16,6 @@ SCREENS = {
 @pytest.mark.parametrize("screen", SCREENS)
 async def test_screen(screen, snapshot):
     path, keys = SCREENS[screen]
-    async with using(path, *keys) as user:
+    # The published intervals do not move when the default ones are tuned.
+    async with using(path, *keys, interval="wald") as user:
         assert user.text == snapshot

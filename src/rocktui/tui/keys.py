@@ -161,9 +161,9 @@ COLUMNS: list[BindingType] = [
     key("space", "assign", "assign column", "Say which part the column plays.", "space"),
 ]
 
-BOXES: list[BindingType] = [
-    key("up,k", "scroll(-1)", "up", "Show earlier curves."),
-    key("down,j", "scroll(1)", "down", "Show later curves."),
+ROWS: list[BindingType] = [
+    key("up,k", "scroll(-1)", "earlier rows", "Scroll up a box plot or forest plot that has many rows."),
+    key("down,j", "scroll(1)", "scroll", "Scroll it down.", "↑↓"),
 ]
 
 PLAN: list[BindingType] = [

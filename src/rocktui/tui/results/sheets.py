@@ -23,6 +23,8 @@ from rocktui.tui.widgets.tabs import focus_within
 
 T = TypeVar("T")
 
+_LISTS = ("estimates", "fits")
+"""Tables that matter more than their charts where there is room for only one."""
 HELP = {
     "estimates": "Each curve's index with its standard error and interval. p tests it against the "
     "chance line.",
@@ -66,9 +68,10 @@ class Sheet(Vertical):
     def _needs(self, panel: TableView | Gallery) -> tuple[int, int]:
         """The least height worth having, and the most that is of use."""
         if isinstance(panel, TableView):
-            return min(panel.count, 10) + 3, panel.count + 3
+            yields = panel is self.panels[0] and panel.table_name not in _LISTS
+            return min(panel.count, 3 if yields else 10) + 3, panel.count + 3
         rows = len(panel.chart.y.ticks) if panel.chart else 0
-        return (rows + 5, 3 * rows + 8) if rows else (11, 1000)
+        return (min(rows, 6) + 5, 3 * rows + 8) if rows else (11, 1000)
 
     def share_out(self) -> None:
         heights = dict.fromkeys(self.panels, 1)

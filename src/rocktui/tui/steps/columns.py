@@ -68,6 +68,8 @@ class ReadingForm(Form[Reading]):
         self.everything = False
 
     def take(self, opened: Opened, reading: Reading) -> None:
+        if opened.loaded is not self.opened.loaded:
+            self.show([])  # A new file starts at the top.
         self.opened = opened
         loaded, preview, study = opened.loaded, opened.preview, opened.study
         choices: dict[str, Sequence[str]] = {}

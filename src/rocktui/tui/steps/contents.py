@@ -14,7 +14,7 @@ _AXIS_ROWS = 3
 class Boxes(ChartView):
     """As many curves' boxes as fit, so that 500 curves cost no more than five."""
 
-    BINDINGS = keys.BOXES
+    BINDINGS = keys.ROWS
 
     def __init__(self, summary: Result) -> None:
         super().__init__(

@@ -236,5 +236,6 @@ class Styler(Dialog):
         series = [each for each in self.view.styled().series if each.name]
         alone = sum(not each.hidden for each in series) <= 1 or not self.menu.item.step
         for each in series:
-            self.view.restyle(each.name, hidden=not alone and each.name != self.menu.item.label)
+            hidden = not alone and each.name != self.menu.item.label
+            self.view.looks.setdefault(each.name, {})["hidden"] = hidden
         self.change(None)

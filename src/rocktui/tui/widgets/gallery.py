@@ -18,7 +18,7 @@ from rocktui.report.tables import cell
 from rocktui.report.text import safe, shorten
 from rocktui.tui import keys
 from rocktui.tui.widgets.chart import ChartView
-from rocktui.tui.widgets.dialogs import Picker, Prompt, prose
+from rocktui.tui.widgets.dialogs import Picker, Prompt
 from rocktui.tui.widgets.lines import Hinted
 from rocktui.tui.widgets.menu import Item
 
@@ -27,19 +27,24 @@ Charts = Mapping[str, Callable[[], Chart]]
 
 _BANDS = ("none", "vertical", "horizontal")
 _STOPS = 100
+_MOST_SHOWN = 12
+"""Curves. More are a tangle and slow to draw, so the rest start hidden."""
+_AXIS_ROWS = 3
 _CURSOR_ACTIONS = ("along", "curve", "place", "bar", "bands")
 
 
 class Gallery(ChartView, inherit_bindings=False):
-    BINDINGS = keys.GALLERY + keys.CHART
+    BINDINGS = keys.GALLERY + keys.ROWS + keys.CHART
 
     def __init__(
         self, charts: Charts | None = None, *, help: str = "", id: str | None = None
     ) -> None:
         super().__init__(help=help, picked=self._clicked, id=id)
         self.charts: Charts = {}
+        self._subtitle = ""
         self.bands, self.vertical = "none", True
-        self.series = 0
+        self.series = self.top = 0
+        """The cursor's curve, and in a chart of many rows the first in view."""
         self.at: float | None = None
         """The cursor's FPF, or with a horizontal bar its TPF; None while there is no cursor."""
         self._tracks: dict[tuple[Curve, bool, float], Table] = {}
@@ -53,8 +58,14 @@ class Gallery(ChartView, inherit_bindings=False):
 
     def open(self, title: str) -> None:
         if title != self.heading:
-            self.at, self.series, self.span, self.corner = None, 0, 1, np.zeros(2)
-        self.show(self.charts[title](), title)
+            self.at, self.series, self.top = None, 0, 0
+            self.action_whole()
+        chart = self.charts[title]()
+        series = (
+            replace(each, hidden=True) if each.curve and place >= _MOST_SHOWN else each
+            for place, each in enumerate(chart.series)
+        )
+        self.show(replace(chart, series=tuple(series)), title)
         self._moved()
 
     def action_choose(self) -> None:
@@ -64,7 +75,37 @@ class Gallery(ChartView, inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "choose":
             return len(self.charts) > 1
+        if action == "scroll":
+            return self._rows > self._room
         return action not in _CURSOR_ACTIONS or len(self._curves()) > (action == "curve")
+
+    @property
+    def _rows(self) -> int:
+        """The named rows of a forest plot; none in other charts."""
+        return len(self.chart.y.ticks) if self.chart else 0
+
+    @property
+    def _room(self) -> int:
+        return max(self.size.height - _AXIS_ROWS, 1)
+
+    def _on_screen(self) -> Chart:
+        chart = super()._on_screen()
+        if self._rows <= self._room or self.span < 1:
+            return chart
+        ticks = chart.y.ticks[self.top : self.top + self._room]
+        limits = (ticks[-1][0] + 0.5, ticks[0][0] - 0.5)
+        return replace(chart, y=replace(chart.y, ticks=ticks, limits=limits))
+
+    def action_scroll(self, by: int) -> None:
+        self.top = max(min(self.top + by, self._rows - self._room), 0)
+        self._moved()
+
+    def on_resize(self) -> None:
+        self.action_scroll(0)
+
+    def restyle(self, series: str | None, **changes: Any) -> None:
+        super().restyle(series, **changes)
+        self._remark()
 
     def _curves(self) -> list[tuple[str, Curve]]:
         return [
@@ -97,7 +138,7 @@ class Gallery(ChartView, inherit_bindings=False):
 
     def styled(self) -> Chart:
         chart = super().styled()
-        if self.bands != "none":
+        if self.bands != "none" and any(curve.reader for _, curve in self._curves()):
             chart = with_bands(chart, self.bands)
         if found := self._point():
             place = (found[1][name] for name in ("fpf", "tpf", "lower", "upper"))
@@ -130,11 +171,24 @@ class Gallery(ChartView, inherit_bindings=False):
             spot = self.fractions(found[1]["fpf"], found[1]["tpf"])
             if np.isfinite(spot).all():
                 self.look_at(np.clip(self.corner, spot - self.span, spot), self.span)
-        remarks = [f"{self.bands} bands"] * (self.bands != "none")
-        remarks += [f"c: {len(self.charts)} charts"] * (len(self.charts) > 1)
-        self.border_subtitle = prose(" · ".join(remarks))
+        self._remark()
         self.refresh()
         self.post_message(Hinted())
+
+    def _remark(self) -> None:
+        shown, curves = (
+            len(self._curves()),
+            sum(bool(each.curve) for each in (self.chart.series if self.chart else ())),
+        )
+        last = self.top + self._room
+        remarks = {
+            f"s: {shown} of {curves} curves": shown < curves,
+            f"rows {self.top + 1:,} to {last:,} of {self._rows:,}": self._rows > self._room,
+            f"{self.bands} bands": self.bands != "none",
+            f"c: {len(self.charts)} charts": len(self.charts) > 1,
+        }
+        if (subtitle := " · ".join(filter(remarks.get, remarks))) != self._subtitle:
+            self._subtitle, self.border_subtitle = subtitle, Text(subtitle)
 
     def _on_curve(self) -> Curve:
         curves = self._curves()
