@@ -137,7 +137,7 @@ async def test_keys_typed_ahead_of_a_missing_file_open_nothing_else():
 
 async def test_what_does_not_apply_says_why_and_cannot_be_chosen():
     async with using("one.labroc", "enter", "enter") as user:
-        await user.press("/", *"ROCKIT", "enter", "space")
+        await user.press(*["down"] * 5, "space")
         assert user.session.reasons["uncertainty"]["rockit"][:30] in user.text
         assert user.session.settings.uncertainty == "auto"
         await user.press("g", "down", "2", "down", "3")

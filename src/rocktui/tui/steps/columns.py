@@ -232,7 +232,7 @@ class Columns(Grid):
 
     def hint(self) -> str:
         column = self.preview.columns[self.column - 1]
-        listed = 0 < len(column.labels) <= (10 if column.kind == "numbers" else 50)
+        listed = 0 < len(column.labels) <= 10
         values = f": {', '.join(column.labels)}" * listed
         missing = f", {column.missing:,} missing" * bool(column.missing)
         return f"{column.name} holds {column.kind}{missing}{values}".replace(

@@ -1,5 +1,7 @@
 """Views of what a study holds: its box plots, and which cases were read where."""
 
+from dataclasses import replace
+
 from rocktui.engine.result import Result, Table
 from rocktui.report.charts.boxes import box_chart
 from rocktui.report.tables import Column, View, cell
@@ -55,9 +57,19 @@ class Boxes(ChartView):
         if self._drawn == (self._only, self.first, last):
             return
         self._drawn = (self._only, self.first, last)
-        self.show(
-            box_chart(self.table.take(slice(self.first * self.per_curve, last * self.per_curve)))
-        )
+        rows = self.table.take(slice(self.first * self.per_curve, last * self.per_curve))
+        chart, title = box_chart(rows), "Ratings"
+        if self.table is not self.boxes:
+            # The title says whose ratings these are, which leaves the labels room for the rest.
+            kind, name = next(iter(self._only.items()))
+            other = "reader" if kind == "treatment" else "treatment"
+            title = f"{'Reader ' * (kind == 'reader')}{name}, by {other}"
+            ticks = (
+                (place, f"{row[other]}: " * (place % self.per_curve == 0) + row["truth"])
+                for place, row in enumerate(rows.rows())
+            )
+            chart = replace(chart, y=replace(chart.y, ticks=tuple(ticks)))
+        self.show(chart, title)
         which = f"curves {self.first + 1} to {last}" if room > 1 else f"curve {last}"
         self.border_subtitle = f"{which} of {count}" * (count > room)
 

@@ -102,6 +102,7 @@ class Selection(Menu):
 
     def moved(self) -> None:
         self.looked()
+        self.refresh_bindings()
 
     def _apply(self, reading: Reading) -> None:
         if reading != self.reading:

@@ -79,7 +79,8 @@ class Dialog(ModalScreen[None]):
         self._fit()
 
     def say(self, text: str, *, error: bool = False) -> None:
-        self.note.update(prose(text))
+        if prose(text) != self.note.content:
+            self.note.update(prose(text))
         self.note.set_class(error, "error").display = bool(text)
 
     def attempt(self, act: Callable[[], object]) -> None:
@@ -142,13 +143,13 @@ class Picker(Dialog):
         self.menu.cursor = current
 
     def body(self) -> ComposeResult:
-        yield self.field
-        yield self.menu
-
-    def on_mount(self) -> None:
+        # Filled before the first layout, which then need not be done again.
         current = self.menu.cursor
         self.menu.show(self.matches())
-        self.menu.go(current)
+        self.menu.cursor = current
+        self.on_hinted()
+        yield self.field
+        yield self.menu
 
     def matches(self) -> list[Item]:
         typed = self.field.value.casefold().strip()

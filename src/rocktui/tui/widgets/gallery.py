@@ -102,6 +102,7 @@ class Gallery(ChartView, inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.action_scroll(0)
+        self.refresh_bindings()
 
     def restyle(self, series: str | None, **changes: Any) -> None:
         super().restyle(series, **changes)

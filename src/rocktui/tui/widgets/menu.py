@@ -46,6 +46,7 @@ class Menu(Lines):
         super().__init__(title, help=help, id=id)
         self.radio = radio
         self.items: list[Item] = []
+        self._origin: Item | None = None
         self._label_width = self._value_width = 0
 
     def show(self, items: Iterable[Item]) -> None:
@@ -58,7 +59,7 @@ class Menu(Lines):
         self._label_width = max((cell_len(item.mark + item.label) for item in valued), default=0)
         self._value_width = max((cell_len(item.value) for item in valued), default=0)
         self.recount(len(self.items))
-        if self.radio:
+        if self.radio and not (self._origin and self.item.reason):
             rows = [row for row, item in enumerate(self.items) if item.mark == RADIO[True]]
         else:
             rows = [row for row, item in enumerate(self.items) if item.label == label]
@@ -111,8 +112,17 @@ class Menu(Lines):
         super().action_move(row - self.cursor)
 
     def moved(self) -> None:
-        if self.radio and self.item.mark != RADIO[True]:
-            self.action_act()
+        """Passing over items on the way to one that does not apply must not choose any."""
+        if not self.radio or not self.items:
+            return
+        chosen = next((item for item in self.items if item.mark == RADIO[True]), self.item)
+        self._origin = self._origin or chosen
+        wanted = self._origin if self.item.reason else self.item
+        if wanted.act and wanted.label != chosen.label and not wanted.reason:
+            wanted.act()
+
+    def on_blur(self) -> None:
+        self._origin = None
 
     def clicked(self, x: int, again: bool) -> None:
         if again or self.item.mark:
