@@ -2,7 +2,8 @@
 
     python benchmarks/calibration.py [--trials 2000] [--only TEXT] [--cells FILE.csv]
 
-A cell is one scenario, index and measure. Results do not depend on the number of cores.
+A cell is one scenario, index and measure. Results do not depend on the number of cores. A run
+that is given an existing FILE.csv adds only the scenarios that it lacks.
 """
 
 import argparse
@@ -11,8 +12,7 @@ import os
 import sys
 import zlib
 from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor, as_completed
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -124,18 +124,29 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2000)
     parser.add_argument("--only", default="", help="the scenarios whose name has this text")
-    parser.add_argument("--cells", default=os.devnull, help="write every cell to this CSV file")
+    parser.add_argument("--cells", default=os.devnull, help="keep every cell in this CSV file")
     options = parser.parse_args()
     chosen = [each for each in scenarios() if options.only in f"{each.group}: {each.label}"]
-    cells = []
-    with ProcessPoolExecutor() as pool, open(options.cells, "w", newline="") as file:
+    with ProcessPoolExecutor() as pool, open(options.cells, "a+", newline="") as file:
+        file.seek(0)
+        numbers = {"trials": int, "default": float, "wald": float}
+        cells = [
+            row | {k: kind(row[k]) for k, kind in numbers.items()} for row in csv.DictReader(file)
+        ]
+        have = {(cell["group"], cell["scenario"]) for cell in cells}
         writer = csv.DictWriter(file, FIELDS, lineterminator="\n")
-        writer.writeheader()
-        for done, part in enumerate(pool.map(partial(measure, trials=options.trials), chosen), 1):
-            print(f"{done} of {len(chosen)} scenarios", file=sys.stderr)
-            writer.writerows(part)
+        if not cells:
+            writer.writeheader()
+        jobs = [
+            pool.submit(measure, s, options.trials)
+            for s in chosen
+            if (s.group, s.label) not in have
+        ]
+        for done, job in enumerate(as_completed(jobs), 1):
+            print(f"{done} of {len(jobs)} scenarios", file=sys.stderr)
+            writer.writerows(job.result())
             file.flush()
-            cells += part
+            cells += job.result()
     report(cells)
     return any(map(misses, cells))
 

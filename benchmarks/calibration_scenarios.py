@@ -39,6 +39,7 @@ FAMILIES = {
     "bayesian": ("bayesian", BinormalCurves, lambda s: [s, 0.7]),
 }
 DESIGNS = {
+    "single": {},
     "unpaired": {"correlation": 0},
     "paired": {},
     "partly paired": {"design": "partly-paired"},
@@ -100,7 +101,10 @@ class OneReader:
 
     def study(self, rng):
         null = Scenario(
-            (0.5, 0.5), negatives=self.negatives, positives=self.positives, **DESIGNS[self.design]
+            (0.5,) * len(self.aucs),
+            negatives=self.negatives,
+            positives=self.positives,
+            **DESIGNS[self.design],
         )
         first = draw(null, rng)
         if first.clusters is None:
@@ -219,28 +223,31 @@ class Extended:
 
 
 def _one_reader():
-    """The whole grid for separate curves, and its corners for designs that need resampled fits."""
-    grid = list(product([(25, 25), (180, 20), (100, 100), (500, 500)], [0.6, 0.8, 0.95]))
-    corners = [((25, 25), 0.6), ((25, 25), 0.95), ((180, 20), 0.8), ((100, 100), 0.8)]
-    chance = [((25, 25), 0.5), ((180, 20), 0.5)]
+    """A grid for separate curves, and its hard corners for the designs and models that cost more."""
+    grid = [*product([(25, 25), (180, 20), (500, 500)], [0.6, 0.8, 0.95]), ((100, 100), 0.8)]
+    corners = [((25, 25), 0.6), ((25, 25), 0.95), ((180, 20), 0.8)]
     for family, rated in product(FAMILIES, [False, True]):
-        separate, linked = grid + chance, corners
+        separate, linked = [*grid, ((25, 25), 0.5)], corners
         if (family, rated) in [("normal", True), ("bayesian", False)]:
             continue
         if family == "proper":
-            linked = corners[:2] if rated else corners[1:2]
+            separate = [each for each in separate if each[0][0] < 500 or each[1] == 0.8]
+            linked = corners[:2] * rated
         elif family == "proper, d_a = 0":
-            separate, linked = [*corners, ((500, 500), 0.8)], corners[2:] * rated
+            separate, linked = [*corners, ((100, 100), 0.8)], corners[2:] * rated
         elif family in ("contaminated", "bigamma", "bayesian"):
-            separate, linked = corners[1:3] if rated else corners[1:2], []
+            separate, linked = corners[1 : 2 + (rated and family != "bayesian")], []
+        design = "single" if family == "bayesian" else "unpaired"
         for size, auc in separate:
-            yield OneReader(family, "unpaired", rated, *size, (auc, auc))
-        for design, (size, auc) in product(list(DESIGNS)[1:], linked):
+            yield OneReader(family, design, rated, *size, (auc,) * (1 + (design != "single")))
+        for design, (size, auc) in product(["paired", "partly paired", "clustered"], linked):
             yield OneReader(family, design, rated, *size, (auc, auc))
-        if linked and (rated or family != "proper"):
+        if linked:
             yield OneReader(family, "paired", rated, 50, 50, (0.8, 0.95))
-        if linked and (rated or family == "empirical"):
+        if linked and rated:
             yield OneReader(family, "paired", rated, 500, 500, (0.8, 0.8))
+        if (family, rated) == ("proper", False):
+            yield OneReader(family, "paired", rated, 25, 25, (0.95, 0.95))
 
 
 def _readers():
@@ -284,4 +291,4 @@ def scenarios():
     sizes = {"continuous": 50, "ordinal": 50, "nominal": 60, "follow-up": 150, "covariates": 150}
     sizes |= {"verification, rated": 200, "verification, continuous": 200}
     extended = [Extended(f"{kind}, {n} cases", n) for kind, n in sizes.items()]
-    return [*_one_reader(), *_readers(), *_localization(), *extended]
+    return [*_readers(), *_localization(), *extended, *_one_reader()]

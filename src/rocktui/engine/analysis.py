@@ -1,12 +1,13 @@
 """The pipeline: study → estimator → index → covariance → inference → result."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocktui.engine import coercion
+from rocktui.engine import coercion, narrative
 from rocktui.engine.arrays import Progress, silent
 from rocktui.engine.availability import Choices
 from rocktui.engine.catalog import UNCERTAINTIES
@@ -14,13 +15,13 @@ from rocktui.engine.covariance.method import Method
 from rocktui.engine.covariates.subgroups import by_subgroup
 from rocktui.engine.design import Design
 from rocktui.engine.errors import InputError
-from rocktui.engine.findings import Findings, findings, methods_of_inference
+from rocktui.engine.findings import Findings, findings
 from rocktui.engine.indices import Index
 from rocktui.engine.pairwise import compare_pairs
 from rocktui.engine.preparation import design_notes, prepared
 from rocktui.engine.result import Result
 from rocktui.engine.settings import Settings
-from rocktui.engine.study import Study
+from rocktui.engine.study import Study, positions
 from rocktui.engine.tracing import averages_of
 from rocktui.engine.truths.weighting import at_horizon
 from rocktui.engine.views import ROC, View
@@ -35,6 +36,9 @@ def analyze(
             f"A {type(study).__name__} is not a study.", "Make one with read or Study.from_arrays."
         )
     settings = Settings.of(settings, **keywords)
+    if settings.standalone is not None and len(study.readers) > 1:
+        [number] = positions([settings.standalone], study.readers, "reader", "standalone")
+        settings = replace(settings, standalone=study.readers[number])
     kept, notes = prepared(study, settings)
     found = Findings(notes=[*study.source.notes, *notes])
     for horizon in dict.fromkeys(settings.horizons) if kept.time is not None else [None]:
@@ -49,7 +53,7 @@ def analyze(
         settings,
         study=study,
         curves=found.curves,
-        averages=averages_of(found.curves),
+        averages=averages_of([each for each in found.curves if each.reader != settings.standalone]),
         methods=list(dict.fromkeys(filter(None, found.methods))),
     )
 
@@ -78,11 +82,13 @@ def analyze_part(study: Study, settings: Settings, progress: Progress) -> Findin
         found.methods += estimator.sentences
     for index in choices.indices:
         found.add(of_index[index.text])
-    found.methods += methods_of_inference(estimator.design.layout, settings, estimator.design.name)
-    treatments = len(estimator.design.layout.treatments)
-    deleting = settings.missing == "pairwise" and settings.standalone is None
-    if (deleting and treatments > 1) or (method.two_at_a_time and treatments > 2):
+    layout, name = estimator.design.layout, estimator.design.name
+    treatments = len(layout.treatments)
+    if treatments > (
+        1 if settings.missing == "pairwise" else 2 if method.two_at_a_time else np.inf
+    ):
         compare_pairs(found, study, settings, partial(analyze_part, progress=progress))
+    found.methods += narrative.inference(layout, settings, name, found.tables)
     return found
 
 

@@ -90,6 +90,9 @@ class Choices:
         needed = "jackknife" if name == "dbm" else "gallas"
         return next(filter(None, (trial.method(needed, index) for index in self.indices)), "")
 
+    def pairwise(self) -> str:
+        return _unless(self.settings.standalone is None, "It does not combine with --standalone.")
+
     def pick(self, index: Index) -> str:
         """The uncertainty method for an index: the one chosen, or the first valid one."""
         if self.settings.uncertainty != "auto":
@@ -111,14 +114,19 @@ class Choices:
             model.parameters and not model.uses_values, "It needs a model fitted to categories."
         )
         treatments = len(layout.treatments) > 1 and study.truth_scale != "nominal"
+        alone = settings.standalone is not None
         compared = _unless(treatments or self.several, "There is nothing to compare.")
         return {
             "categories": categorical,
             "fill_empty": categorical,
             "unpaired": _unless(treatments, "There is one treatment."),
             "contrasts": compared
-            or _unless(settings.standalone is None, "It does not combine with --standalone."),
-            "margin": compared,
+            or _unless(not alone, "It does not combine with --standalone.")
+            or _unless(treatments or settings.fixed != "cases", "Readers vary only over cases."),
+            "margin": _unless(
+                treatments or (self.several and (alone or settings.contrasts)),
+                "There is no difference to test.",
+            ),
             "standalone": _unless(self.several, "There is one reader."),
             "horizons": _unless(study.time is not None, "It needs a --time column."),
             "penalties": _unless(study.truth_scale == "ordinal", "It needs an ordinal truth."),
@@ -143,6 +151,8 @@ class Choices:
             refuse("mrmc", settings.mrmc, self.mrmc(settings.mrmc))
         if settings.fixed != "neither":
             refuse("fixed", settings.fixed, _unless(self.several, "There is one reader."))
+        if settings.missing == "pairwise":
+            refuse("missing", "pairwise", self.pairwise())
         for index in self.indices:
             if reason := self.method(self.pick(index), index):
                 valid = ", ".join(name for name in UNCERTAINTIES if not self.method(name, index))
@@ -193,7 +203,7 @@ def availability(study: Study, settings: Settings) -> dict[str, dict[str, str]]:
         },
         "mrmc": {name: choices.mrmc(name) for name in _FLAGS["mrmc"].choices},
         "fixed": dict.fromkeys(_FLAGS["fixed"].choices, one_reader),
-        "missing": {"keep": "", "pairwise": gaps, "casewise": gaps},
+        "missing": {"keep": "", "pairwise": gaps or choices.pairwise(), "casewise": gaps},
     } | {name: {"": reason} for name, reason in switches.items()}
 
 

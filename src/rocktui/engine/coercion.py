@@ -11,8 +11,8 @@ from rocktui.engine.errors import InputError, listing
 
 def numbers(values: ArrayLike, name: str) -> Floats:
     try:
-        if isinstance(values, np.ma.MaskedArray):
-            return np.ma.filled(values.astype(float), np.nan)
+        if hasattr(values, "filled"):
+            return np.ma.filled(np.ma.array(values, float), np.nan)
         return np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(
@@ -113,6 +113,8 @@ def truth(
 ) -> tuple[Floats, tuple[str, ...]]:
     """A study's `truth` and `labels`. `classes` names the scores of a nominal truth."""
     array = np.asarray(values)
+    if hasattr(values, "filled"):
+        array = np.where(np.ma.getmaskarray(np.ma.array(values)), np.array(None), array)
     if array.ndim != 1:
         raise InputError(f"The truth has shape {array.shape}.", "Give one value per case.")
     if scale in ("ordinal", "continuous"):
@@ -125,6 +127,8 @@ def truth(
     keys = [label_key(label) for label in spellings]
     labels = list({key: label.strip() for key, label in zip(keys, spellings, strict=True)}.values())
     if scale == "nominal":
+        if array.dtype.kind in "iuf":
+            labels.sort(key=float)
         ordered = [str(name) for name in classes or labels]
         if sorted(map(label_key, ordered)) != sorted(set(keys)):
             raise InputError(

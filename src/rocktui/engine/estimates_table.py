@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocktui.engine import coercion
+from rocktui.engine import coercion, narrative
 from rocktui.engine.arrays import Floats, Ints
 from rocktui.engine.covariance.method import Spread
 from rocktui.engine.design import Layout
 from rocktui.engine.errors import InputError, listing
-from rocktui.engine.findings import Findings, estimates_table, methods_of_inference, variance_notes
+from rocktui.engine.findings import Findings, estimates_table, variance_notes
 from rocktui.engine.indices import Index
 from rocktui.engine.inference.comparison import Comparison
 from rocktui.engine.inference.intervals import bounded
@@ -65,8 +65,7 @@ def analyze_estimates(
     tables = {"estimates": estimates_table(index, layout, spread, interval)}
     tables |= comparison.tables
     found = Findings.of(tables, comparison.notes + variance_notes(layout, index, tables))
-    methods = methods_of_inference(layout, usable, "given as estimates and their covariances")
-    methods = list(filter(None, methods))
+    methods = narrative.inference(layout, usable, "given as estimates and covariances", tables)
     return Result(found.joined(), found.notes, settings, "analyze-estimates", methods=methods)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from rocktui.engine.arrays import Floats, silent
-from rocktui.engine.catalog import MODELS
 from rocktui.engine.covariance.delong import DeLong
 from rocktui.engine.covariance.method import Spread
 from rocktui.engine.curve import Curve
@@ -18,10 +17,9 @@ from rocktui.engine.indices import Index
 from rocktui.engine.inference.anova import pseudovalues
 from rocktui.engine.inference.comparison import Comparison
 from rocktui.engine.inference.distributions import root
-from rocktui.engine.inference.intervals import bounded, case_df, default_df
+from rocktui.engine.inference.intervals import NEGLIGIBLE, bounded, case_df, default_df
 from rocktui.engine.inference.one_shot import one_shot
 from rocktui.engine.result import Note, Table
-from rocktui.engine.settings import Settings
 
 _FIRST = ["estimates", "means", "differences", "contrasts", "tests", "reader_differences", "fits"]
 
@@ -70,7 +68,7 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
     design, settings = estimator.design, estimator.settings
     sizes = estimator.sizes
     spread.covariance = np.where(design.linked, spread.covariance, 0)
-    unknown = np.isnan(spread.estimates) | (sizes[list(index.rests_on)].min(axis=0) < 2)
+    unknown = np.isnan(spread.estimates) | (sizes[np.isfinite(index.tails)].min(axis=0) < 2)
     spread.covariance[unknown] = spread.covariance[:, unknown] = np.nan
     df, se = np.full(len(design), np.inf), root(spread.covariance.diagonal())
     if settings.interval == "auto":
@@ -78,9 +76,10 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
         # An estimate without an error, such as a degenerate fit's, still has its numbers of cases.
         se = np.where(np.isnan(se) & ~unknown & (method != "none"), 0, se)
     interval = bounded(index, spread.estimates, se, df, sizes, settings, spread.bias)
+    one_sided = estimator.concave and settings.interval == "auto"
     if spread.limits is not None:
         interval = {"lower": spread.limits[0], "upper": spread.limits[1], "p": df * np.nan}
-    elif estimator.concave and settings.interval == "auto":
+    elif one_sided:
         interval["p"] = _against_chance(estimator, index) if method != "none" else df * np.nan
     estimates = estimates_table(index, design.layout, spread, interval)
     estimates = Table.of(**estimates, **estimator.columns(index), uncertainty=method)
@@ -97,13 +96,25 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
         )
         comparison.notes.append(Note("no-comparisons", message))
     tables = {"estimates": estimates} | comparison.tables
-    if "means" in tables and estimator.concave and settings.interval == "auto":
+    notes = _below_chance(design.layout, index, spread.estimates)
+    if one_sided and "means" in tables:
         tables["means"]["p"] *= np.nan
-    if "differences" in tables:
-        tables["differences"].update(_cases_compared(design, tables["differences"]))
+    if (
+        one_sided
+        and method != "none"
+        and index.chance >= 0
+        and ("means" in tables or not index.is_area)
+    ):
+        message = (
+            f"A concave curve cannot fall below chance, so {'the means of ' * index.is_area}"
+            f"{index.text} {'have' if index.is_area else 'has'} no test against it."
+        )
+        notes.append(Note("no-test", message))
+    for name in ["differences", "reader_differences"]:
+        if name in tables:
+            tables[name].update(_cases_compared(design, tables[name]))
     if settings.mrmc == "dbm" and spread.deletions is not None:
         tables["pseudovalues"] = _pseudovalues(design, index, spread.estimates, spread.deletions)
-    notes = _below_chance(design.layout, index, spread.estimates)
     if method != "none":
         notes += variance_notes(design.layout, index, tables)
     found = Findings.of(tables, [*notes, *spread.notes, *comparison.notes])
@@ -138,18 +149,25 @@ def estimates_table(
 
 def _cases_compared(design: Design, differences: Table) -> Table:
     """How many cases of each class were read in either treatment of each difference."""
-    names = design.layout.treatments
-    number = {name: i for i, name in enumerate(names)}
-    first, second = (
-        np.array([number[name] for name in differences.get("treatment", differences[end])])
-        for end in ["first", "second"]
+    study, counts = design.study, np.zeros((2, differences.size), int)
+    number = {name: i for i, name in enumerate(study.treatments)}
+    ends = np.array(
+        [
+            [number[name] for name in differences.get("treatment", differences[end])]
+            for end in ["first", "second"]
+        ]
     )
-    read = np.asarray(design.study.read.any(axis=1))[np.unique(design.treatment)]
-    counts = []
-    for mask in design.classes:
-        both = overlap(read & mask).astype(int)
-        common = both[first, second] * ((first == second) | (not design.unpaired))
-        counts.append(both[first, first] + both[second, second] - common)
+    readers = differences.get("reader", np.full(differences.size, ""))
+    for reader in np.unique(readers).tolist():
+        rows = readers == reader
+        first, second = ends[:, rows]
+        own = study.read[
+            :, [study.readers.index(reader)] if "reader" in differences else slice(None)
+        ]
+        for count, mask in zip(counts, design.classes, strict=True):
+            both = overlap(own.max(axis=1) & mask)
+            common = both[first, second] * ((first == second) | (not design.unpaired))
+            count[rows] = both[first, first] + both[second, second] - common
     return Table(design.counted(counts))
 
 
@@ -191,7 +209,7 @@ def variance_notes(layout: Layout, index: Index, tables: Mapping[str, Table]) ->
             "independent cases of each class, a regular fit, and a variance that is not negative. "
             "Any interval is from the numbers of cases alone."
         )
-    if (flat := se == 0).any():
+    if (flat := se < NEGLIGIBLE * (index.high - index.low)).any():
         messages.append(
             f"{index.text} does not vary over cases for {_names(layout, flat)}, so its interval is "
             "a score interval from the numbers of cases alone."
@@ -202,32 +220,10 @@ def variance_notes(layout: Layout, index: Index, tables: Mapping[str, Table]) ->
                 f"For {count} of the {tables[name].size} {name.replace('_', ' ')} of {index.text}, "
                 "the variance is zero, negative or undefined, so there is no usual test."
             )
-    if "tests" in tables and np.isnan(tables["tests"]["p"]).any() and not messages:
-        messages.append(
-            f"The joint test of {index.text} is undefined: the treatments are too many for the "
-            "data, or their covariance is not positive."
-        )
+    for name, of in [("tests", "treatments"), ("reader_tests", "readers")]:
+        if name in tables and np.isnan(tables[name]["p"]).any() and not messages:
+            messages.append(
+                f"The joint test of the {of} on {index.text} is undefined: they are too many for "
+                "the data, or their covariance is not positive."
+            )
     return [Note("no-variance", message) for message in messages]
-
-
-def methods_of_inference(layout: Layout, settings: Settings, design: str) -> list[str]:
-    sentences = [f"The design is {design}." if len(layout) > 1 else ""]
-    if len(layout.readers) > 1:
-        method = {
-            "or": "Obuchowski-Rockette method (Obuchowski 1995; Hillis 2007; Hillis 2014)",
-            "dbm": "Dorfman-Berbaum-Metz method (Dorfman 1992; Hillis 2007)",
-            "gallas": "one-shot method (Gallas 2006)",
-        }[settings.mrmc]
-        random = {"neither": "readers and cases", "readers": "cases", "cases": "readers"}
-        sentences.append(f"The {method} takes {random[settings.fixed]} as random.")
-    form = {
-        "auto": "Wald intervals on the probit scale with t quantiles, widened for few cases",
-        "logit": "Wald intervals on the logit scale",
-        "wald": "Wald intervals",
-    }[settings.interval]
-    if settings.uncertainty != "none" and MODELS[settings.model].load().resamples:
-        sentences.append(f"The {settings.level * 100:g}% intervals of estimates are {form}.")
-    if len(layout.treatments) > 2 and settings.adjust != "none":
-        name = {"holm-sidak": "Holm-Šidák", "bonferroni": "Bonferroni"}[settings.adjust]
-        sentences.append(f"Adjusted p values of pairwise differences are {name}.")
-    return sentences

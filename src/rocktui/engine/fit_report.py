@@ -28,6 +28,12 @@ def fits_table(estimator: "CurveEstimator") -> Table:
 
 def fit_notes(estimator: "CurveEstimator") -> list[Note]:
     notes = []
+    if not estimator.independent:
+        message = (
+            "The fitted observations are clustered or weighted, so the parameters have no standard "
+            "errors and the fit no test. The errors of the indices allow for it."
+        )
+        notes.append(Note("no-test", message))
     for curve, sample in enumerate(estimator.samples):
         for code, message in estimator.fit.remarks(curve):
             if code == "degenerate-fit" and sample.rows == 2:

@@ -4,13 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
+
 from rocktui.engine.errors import InputError
 from rocktui.engine.findings import Findings
 from rocktui.engine.inference.contrasts import adjusted
-from rocktui.engine.preparation import casewise
 from rocktui.engine.result import Note, Table
 from rocktui.engine.settings import Settings
 from rocktui.engine.study import Study
+
+
+def _read_in_both(pair: Study) -> Study:
+    """Each reader keeps the cases that they read under both treatments."""
+    return replace(pair, ratings=np.where(pair.read.all(axis=0), pair.ratings, np.nan))
 
 
 def compare_pairs(
@@ -26,7 +32,7 @@ def compare_pairs(
     for first, second in combinations(present, 2):
         pair = study.select([first, second])
         try:
-            result = analyze(casewise(pair)[0] if deleting else pair, alone)
+            result = analyze(_read_in_both(pair) if deleting else pair, alone)
         except InputError:
             raise InputError(
                 f"Pairwise deletion leaves {first!r} and {second!r} without both classes.",
@@ -39,9 +45,13 @@ def compare_pairs(
             for code, message in result.notes
             if Note(code, message) not in found.notes
         ]
-        found.methods += result.methods if not deleting else []
         if "correlations" in result.tables and len(present) > 2:
-            joint = Table.of(first=first, second=second, **result.tables["tests"][-1])
+            found.methods += [each for each in result.methods if "jointly" in each]
+            joint = Table.of(
+                first=first,
+                second=second,
+                **Table.join(result.tables["tests"]).where(name="bivariate"),
+            )
             found.add(
                 Findings.of({"correlations": result.tables["correlations"][0], "tests": joint})
             )

@@ -192,6 +192,10 @@ class Sample:
         slot += self.case if units is None else units.take(self.case)
         return np.bincount(slot, values, 2 * count).reshape(2, count)
 
+    def fractions(self, units: Ints | None, count: int) -> Floats:
+        """(2, units) the fraction of each class that each unit holds."""
+        return self.by_unit(np.ones_like(self.table) / self.totals[:, None], units, count)
+
     def shares(self, units: Ints | None, count: int) -> Floats:
         """(2, units) each unit's sum of placement − AUC in each class, over that class's size."""
         return self.by_unit((self.placements - self.auc) / self.totals[:, None], units, count)

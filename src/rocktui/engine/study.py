@@ -109,14 +109,13 @@ class Study:
                 f"named and {len(self.truth)} cases have a truth.",
                 "Give ratings as (cases, treatments, readers), with one truth per case.",
             )
-        if self.truth_scale != "binary":
-            if any(extra is not None for extra in [self.time, self.located, self.marks]):
-                raise InputError(
-                    f"A {self.truth_scale} truth cannot have follow-up times or localizations.",
-                    "Leave out --truth-scale, or those columns.",
-                    option="truth_scale",
-                )
-        else:
+        localized = self.located is not None or self.marks is not None
+        if (self.truth_scale != "binary") + (self.time is not None) + localized > 1:
+            raise InputError(
+                "A truth that is not binary, follow-up times and localizations do not combine.",
+                "Use one of --truth-scale, --time and --located or marks.",
+            )
+        if self.truth_scale == "binary":
             # With follow-up times, every case may have had its event in the end.
             for value, name in [(0, "negative"), (1, "positive")][self.time is not None :]:
                 if not (self.truth == value).any():
@@ -162,7 +161,7 @@ class Study:
         study = cls(
             classes,
             values,
-            coercion.names(treatments, values.shape[0]),
+            coercion.names(labels if scale == "nominal" else treatments, values.shape[0]),
             coercion.names(readers, values.shape[1]),
             labels=labels,
             truth_scale=scale,

@@ -40,7 +40,8 @@ def test_fitted_jackknife_equals_refitting(model, clusters):
     [("binormal", "auc"), ("proper", "tpf-at-fpf:0.2"), ("empirical", "pauc-fpf:0:0.3")],
 )
 def test_first_order_jackknife_is_close_and_says_so(model, index, monkeypatch):
-    subject = replace(study(4, 600, (2,)), clusters=np.arange(600) // 2)
+    # As many cases as it takes, on a continuous scale, for the first-order form to be used.
+    subject = replace(study(4, 1600, (2,), step=0.25), clusters=np.arange(1600) // 4)
     settings = {"model": model, "indices": [index], "uncertainty": "jackknife"}
     exact = analyze(subject, **settings)
     monkeypatch.setattr(deletion, "MAX_REFITTED_CELLS", 0)

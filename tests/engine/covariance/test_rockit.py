@@ -38,3 +38,5 @@ def test_three_treatments_are_fitted_pair_by_pair():
     assert result.tables["tests"].where(first="2", second="3")["p"] == last["tests"]["p"][1]
     assert result.tables["correlations"].size == 3
     assert "pairwise" in codes(result)
+    tests = analyze(subject, indices=["auc", "tpf-at-fpf:0.1"], **ROCKIT).tables["tests"]
+    assert tests["name"].tolist() == ["bivariate"] * 3

@@ -34,7 +34,7 @@ def test_a_subgroup_of_one_class_is_reported():
         Study.from_arrays(truth, ratings, subgroups=np.where(truth * (np.arange(40) < 9), "x", "y"))
     )
     assert result.tables["subgroups"]["subgroup"].tolist() == ["y"]
-    assert "subgroup-one-class" in codes(result)
+    assert "subgroup-left-out" in codes(result)
 
 
 def test_the_adjusted_area_is_the_mean_of_the_strata_over_positives():

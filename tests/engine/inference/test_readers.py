@@ -73,7 +73,12 @@ def test_fixed_readers_and_fixed_cases():
     readers = analyze(CROSSED, fixed="readers", interval="wald")
     expected = (T - 1) * MS_T / e, np.nan, np.sqrt(2 * e / R)
     assert summary(readers) == pytest.approx(expected, nan_ok=True)
-    own = readers.tables["reader_differences"].where(reader="2", first="1", second="2")
+    shared = readers.tables["reader_differences"].where(reader="2")
+    error, cov1, _, _ = mean_covariances(SIGMA[1::R, 1::R], range(T), [0] * T)
+    assert shared["se"] ** 2 == pytest.approx([2 * (error - cov1)] * 3)
+    assert shared["positives"].tolist() == [15] * 3
+    own = analyze(CROSSED, fixed="readers").tables["reader_differences"]
+    own = own.where(reader="2", first="1", second="2")
     assert own["se"] ** 2 == pytest.approx(SIGMA[1, 1] + SIGMA[5, 5] - 2 * SIGMA[1, 5])
     expected = MS_T / MS_TR, (T - 1) * (R - 1), np.sqrt(2 * MS_TR / R)
     assert summary(analyze(CROSSED, fixed="cases")) == pytest.approx(expected)
@@ -103,6 +108,27 @@ def test_standalone_reader():
     expected = one_mean(basis @ THETA[0], basis @ SIGMA[:R, :R] @ basis.T)
     assert [row[name][0] for name in ["estimate", "se", "df"]] == pytest.approx(expected)
     assert tables["means"]["estimate"] == pytest.approx(THETA[:, 1:].mean(axis=1))
+    areas = [curve.area for curve in analyze(CROSSED, standalone=" 1").averages]
+    assert areas == pytest.approx(tables["means"]["estimate"])
+
+
+def test_a_treatment_with_few_cases_does_not_share_the_others_error():
+    uneven = in_design(study(7, 300, (3, 4)), lambda t, r, case: (t < 2) | (case < 40))
+    whole, pair = (analyze(s).tables["differences"]["se"] for s in [uneven, uneven.select("12")])
+    assert whole[0] == pytest.approx(pair[0])
+
+
+def test_pairwise_deletion_is_within_each_reader():
+    subject = study(8, 100, (2, 6), unread=0.1)
+    both = in_design(subject, lambda t, r, c: subject.read.all(axis=0)[r, c])
+    deleted = analyze(subject, missing="pairwise").tables["differences"]
+    assert deleted["se"] == analyze(both).tables["differences"]["se"]
+
+
+@pytest.mark.parametrize("options", [{"margin": 0.1}, {"contrasts": "1,-1,0,0", "fixed": "cases"}])
+def test_an_option_that_would_do_nothing_is_refused(options):
+    with pytest.raises(InputError, match="does not apply"):
+        analyze(CROSSED.select(["1"]), **options)
 
 
 def test_dbm_table_and_pseudovalues():
@@ -153,7 +179,9 @@ def test_split_plot_pools_its_blocks():
     )
     d = within + 2 * max(cov2 - cov3, 0)
     expected = mean_squares(np.hstack(thetas))[0] / d, 2 * d**2 / within**2, np.sqrt(d / 2)
-    assert summary(analyze(split, interval="wald")) == pytest.approx(expected)
+    result = analyze(split, interval="wald")
+    assert summary(result) == pytest.approx(expected)
+    assert result.tables["anova"].where(source="treatment-reader")["ms"] == pytest.approx(within)
 
 
 def roe_metz(rng):

@@ -162,3 +162,27 @@ def test_a_horizon_is_required_and_must_be_reachable():
             analyze(subject, **options)
     with pytest.raises(InputError, match="--time"):
         analyze(study(1), horizons=[1])
+
+
+@pytest.mark.parametrize("scale", ["continuous", "ordinal"])
+@pytest.mark.parametrize("clusters", [None, np.arange(40) // 8], ids=["cases", "clusters"])
+def test_the_jackknife_is_exact_even_with_a_class_of_one(scale, clusters):
+    truth, ratings = graded(8)
+    truth[0] = 9
+    subject = Study.from_arrays(truth, ratings, truth_scale=scale, clusters=clusters)
+    assert errors_of(analyze(subject)) == pytest.approx(errors_from(jackknife_covariance(subject)))
+
+
+def test_unnamed_scores_follow_numeric_classes_in_order_and_a_class_of_one_has_no_error():
+    truth = np.append(np.arange(99) % 11, 11)
+    result = analyze(Study.from_arrays(truth, np.eye(12)[truth], truth_scale="nominal"))
+    assert result.tables["estimates"]["estimate"] == pytest.approx(1)
+    assert np.isnan(result.tables["estimates"]["lower"]).all()
+    assert "no-variance" in codes(result)
+
+
+def test_verification_is_not_extrapolated_over_much_of_the_scale():
+    truth, ratings, verified = partly_verified(9, 400)
+    subject = Study.from_arrays(np.ma.array(truth, mask=~verified | (ratings < 0.5)), ratings)
+    with pytest.raises(InputError, match="no case was verified outside"):
+        analyze(subject, unverified="correct")

@@ -7,6 +7,7 @@ import numpy as np
 from rocktui.engine.arrays import Floats, Ints, Progress
 from rocktui.engine.estimator import CurveEstimator
 from rocktui.engine.indices import Index
+from rocktui.engine.inference.distributions import ratio
 from rocktui.engine.result import Note
 from rocktui.engine.sample import Sample
 
@@ -43,7 +44,7 @@ def area_deletions(sample: Sample, units: Ints | None, count: int) -> Floats:
         change[sample.case] = ((sample.auc - sample.placements) / others[:, None]).take(sample.cell)
         return change
     shares = sample.shares(units, count)
-    held = sample.by_unit(np.ones_like(sample.table) / sample.totals[:, None], units, count)
+    held = sample.fractions(units, count)
     change = -shares[0] - shares[1]
     if units is not None:
         change += _within(sample, units, count) - sample.auc * held[0] * held[1]
@@ -78,18 +79,22 @@ def _general(estimator: CurveEstimator, indices: Sequence[Index], progress: Prog
     for done, curve in enumerate(summed):
         progress("Jackknife", done / len(summed))
         sample, curves = estimator.samples[curve], estimator.fit.without_one(curve)
+        count, total = design.unit_count, sample.totals.sum()
+        # Each effect is that of one observation out of all; a whole unit leaves fewer behind.
+        held = sample.by_unit(np.ones_like(sample.table), design.units, count).sum(axis=0)
+        scale = ratio(total - 1, total - held)
         for number, index in enumerate(indices):
             values = index.measure(curves, estimator.widths[[curve]]) - estimates[number, curve]
             per_cell = values.reshape(sample.rows, -1)[:, : sample.size]
-            changes[number, curve] = sample.by_unit(per_cell, design.units, design.unit_count).sum(
-                0
+            changes[number, curve] = scale * sample.by_unit(per_cell, design.units, count).sum(
+                axis=0
             )
     if summed and not (single and estimator.empirical):
         estimator.notes.append(
             Note(
                 "linear-jackknife",
                 f"{len(summed)} of {len(design)} curves are too large to refit for every unit "
-                "left out, so their jackknife is the first-order one, whose error shrinks as 1/n.",
+                "left out, so their jackknife is a first-order one.",
             )
         )
     for batch in _batches(estimator, refitted, single, progress):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocktui.engine.errors import InputError, listing
+from rocktui.engine.errors import InputError
 from rocktui.engine.findings import Findings
 from rocktui.engine.result import Note, Table
 from rocktui.engine.settings import Settings
@@ -47,17 +47,24 @@ def _as_treatments(study: Study, names: np.ndarray) -> Study:
     )
 
 
+def subgroup_names(study: Study) -> np.ndarray:
+    names = np.unique([] if study.subgroups is None else study.subgroups)
+    if len(names) > MAX_SUBGROUPS:
+        raise InputError(
+            f"There are {len(names):,} subgroups, and the limit is {MAX_SUBGROUPS}.",
+            "Choose a column with a few values.",
+            option="subgroup",
+        )
+    return names
+
+
 def by_subgroup(
     study: Study, settings: Settings, analyze: Callable[[Study, Settings], Findings]
 ) -> Findings:
-    assert study.subgroups is not None
-    names = np.unique(study.subgroups)
-    if len(names) > MAX_SUBGROUPS or study.truth_scale == "nominal":
+    names = subgroup_names(study)
+    if study.truth_scale == "nominal":
         raise InputError(
-            f"The {len(names):,} subgroups cannot be analysed: the limit is {MAX_SUBGROUPS}, and "
-            "the truth must not be nominal.",
-            "Choose a column with a few values, or leave out --subgroup.",
-            option="subgroup",
+            "A nominal truth has no subgroups.", "Leave out --subgroup.", option="subgroup"
         )
     # These settings speak of the study's own treatments, readers and pairing.
     plain = replace(settings, contrasts=(), margin=None, unpaired=False, missing="keep")
@@ -66,17 +73,18 @@ def by_subgroup(
     for number in np.flatnonzero(study.read.any(axis=(1, 2))):
         treatment = study.treatments[number]
         one = study.select([treatment], [r for r in study.readers if r != settings.standalone])
+        how = plain if len(one.readers) > 1 else replace(plain, fixed="neither", mrmc="or")
+        trial = Settings(indices=how.indices, horizons=how.horizons, uncertainty="none")
         usable = np.ones(len(names), bool)
-        for value in (0, 1) if study.truth_scale == "binary" else ():
-            usable &= np.isin(
-                names, study.subgroups[one.read.any(axis=(0, 1)) & (one.truth == value)]
-            )
-        if not usable.all():
-            message = f"{treatment}: the subgroups {listing(names[~usable])} lack a class."
-            found.notes.append(Note("subgroup-one-class", message))
+        for place, name in enumerate(names):
+            try:
+                analyze(_as_treatments(one, names[[place]]), trial)
+            except InputError as error:
+                usable[place] = False
+                message = f"{treatment}: the subgroup {str(name)!r} is left out. {error.problem}"
+                found.notes.append(Note("subgroup-left-out", message))
         if usable.any():
-            part = analyze(_as_treatments(one, names[usable]), plain)
-            found.add(_renamed(part, treatment))
+            found.add(_renamed(analyze(_as_treatments(one, names[usable]), how), treatment))
     found.methods.append("Subgroups are compared as treatments read on separate cases would be.")
     return found
 

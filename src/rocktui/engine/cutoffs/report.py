@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rocktui.engine.arrays import Floats, Ints, Progress, silent
+from rocktui.engine.covariates.subgroups import subgroup_names
 from rocktui.engine.cutoffs.bootstrap import stability
 from rocktui.engine.cutoffs.choices import Choice, check, choices, sweeps
 from rocktui.engine.cutoffs.criteria import cost_ranges
@@ -182,7 +183,7 @@ def _subgroups(
     study: Study, picks: list[tuple[Sweep, Choice]], settings: CutoffSettings, progress: Progress
 ) -> Iterator[Table]:
     """What each cutoff of `best` achieves within each subgroup."""
-    names = [] if study.subgroups is None else np.unique(study.subgroups).tolist()
+    names = subgroup_names(study).tolist()
     for place, name in enumerate(names):
         progress("Subgroups", place / len(names))
         among, last = study.subgroups == name, None

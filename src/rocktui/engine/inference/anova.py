@@ -1,5 +1,6 @@
 """The analysis-of-variance tables and variance components of a reader study."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -33,11 +34,26 @@ def grid(layout: Layout, values: Floats) -> Floats:
 
 
 def anova(layout: Layout, estimates: Floats) -> Table:
-    """Of the estimates. Readers nested in treatments have one term, `reader`, within treatment."""
+    """Of the estimates. Readers nested in treatments have one term, `reader`, within treatment.
+
+    In a split-plot design the reader terms are those within groups.
+    """
     table = mean_squares(grid(layout, estimates), ("treatment", "reader"))
     if layout.nested and table.size == 3:
         df, squares = (np.array([table[name][0], table[name][1:].sum()]) for name in ["df", "ss"])
         return Table.of(source=["treatment", "reader"], df=df, ss=squares, ms=squares / df)
+    if layout.group.any():
+        blocks = [np.flatnonzero(layout.group == group) for group in np.unique(layout.group)]
+        inner = [anova(replace(layout.take(b), group=0 * b), estimates[b]) for b in blocks]
+        terms = np.flatnonzero(table["source"] != "treatment")
+        between = Table.of(
+            source=[name.replace("reader", "group") for name in table["source"][terms]]
+        )
+        for name in ["df", "ss"]:
+            within = np.sum([each[name][terms] for each in inner], axis=0)
+            between[name], table[name][terms] = table[name][terms] - within, within
+        table = Table.join([table, between])
+        table["ms"] = table["ss"] / table["df"]
     return table
 
 
@@ -51,7 +67,7 @@ def components(layout: Layout, squares: Table, covariance: Floats) -> Table:
     one_reader = layout.reader[:, None] == layout.reader
     one_treatment = layout.treatment[:, None] == layout.treatment
     means = {
-        name: covariance[mask].mean()
+        name: covariance[mask & (layout.group[:, None] == layout.group)].mean()
         for name, mask in [
             ("error", one_reader & one_treatment),
             ("cov1", one_reader & ~one_treatment),

@@ -7,6 +7,7 @@ import numpy as np
 from rocktui.engine.arrays import Floats, Ints
 from rocktui.engine.covariance.method import Spread
 from rocktui.engine.design import Layout
+from rocktui.engine.errors import listing
 from rocktui.engine.indices import Index
 from rocktui.engine.inference import anova, readers
 from rocktui.engine.inference.contrasts import combined, contrasts, differences, with_decisions
@@ -15,6 +16,8 @@ from rocktui.engine.inference.pool import Part, Pool, Weights
 from rocktui.engine.result import Note, Table
 from rocktui.engine.settings import Settings
 from rocktui.engine.study import positions
+
+_UNEQUAL = 1.25
 
 
 @dataclass
@@ -76,9 +79,8 @@ class Comparison:
         pool = self.pool or self._pool(layout, spread.estimates, spread.covariance)
         self._means(pool)
         if len(pool.names) > 1:
-            defined = all(np.isfinite(part.matrix).all() for part in pool.parts)
-            if readers.balanced(layout) and defined and not self.pool:
-                pool = pool.pooling()
+            if readers.balanced(layout) and not self.pool:
+                pool = self._pooled(pool, np.arange(len(layout)))
             self._compare(pool)
             self._note_truncation(pool, Weights.pairs(len(pool.names)), "differences")
             if settings.fixed == "readers":
@@ -95,6 +97,13 @@ class Comparison:
                 cube = anova.grid(layout, anova.pseudovalues(spread.estimates, spread.deletions))
                 squares = anova.mean_squares(cube, ("treatment", "reader", "case"))
             self.tables["anova"] = Table.of(index=index.text, **squares)
+
+    def _pooled(self, pool: Pool, curves: Ints) -> Pool:
+        """With one error term, if the treatments have about as many cases as each other."""
+        treatment = np.unique(self.layout.treatment[curves], return_inverse=True)[1]
+        noise = np.bincount(treatment, (1 / self.sizes[:, curves]).sum(axis=0))
+        defined = all(np.isfinite(part.matrix).all() for part in pool.parts)
+        return pool.pooling() if defined and not noise.max() > _UNEQUAL * noise.min() else pool
 
     def _means(self, pool: Pool) -> None:
         each = Weights.each(len(pool.names))
@@ -131,6 +140,8 @@ class Comparison:
             curves = np.flatnonzero(layout.reader == number)
             if len(curves) > 1:
                 pool = self._over_cases(curves, layout.take(curves).treatments, self.spread)
+                if self.settings.interval != "auto":
+                    pool = self._pooled(pool, curves)
                 tables.append(Table.of(reader=name, **differences(pool, self.index, self.settings)))
         if tables:
             self.tables["reader_differences"] = Table.join(tables)
@@ -157,6 +168,11 @@ class Comparison:
         panel = replace(self, layout=layout.take(others), spread=rest, sizes=self.sizes[:, others])
         panel._means(panel._pool(panel.layout, rest.estimates, rest.covariance))
         paired, matrix = readers.against_standalone(layout, reader)
+        if absent := [name for name in panel.layout.treatments if name not in paired.treatments]:
+            message = f"The standalone reader has no curve to compare under {listing(absent)}."
+            self.notes.append(Note("no-comparisons", message))
+        if not len(paired):
+            return
         lacking = np.where(abs(matrix) @ np.isnan(spread.covariance.diagonal()) > 0, np.nan, 0)
         covariance = matrix @ np.nan_to_num(spread.covariance) @ matrix.T + np.diag(lacking)
         pool = self._pool(paired, Weights.rows(matrix).linear(spread.estimates), covariance)

@@ -12,6 +12,8 @@ from rocktui.engine.indices import Index
 from rocktui.engine.inference.distributions import quantile, ratio, two_sided
 from rocktui.engine.settings import Settings
 
+NEGLIGIBLE = 1e-7
+"""An error below this share of an index's range says only that the data are separated."""
 _DF_PER_TAIL_CASE = 1.0
 _UNSEEN = 0.42
 """A sample can lack ln(2/α) of the worst possible cases; intervals allow for this share of them."""
@@ -115,7 +117,7 @@ def bounded(
         form, (share + below) / (1 + below), se / span / (1 + below), chance, df, level
     )
     limits = limits * (1 + below) - below
-    flat = (se == 0) | ((se > 0) & np.isnan(limits[0]))
+    flat = (se < NEGLIGIBLE * span) | ((se > 0) & np.isnan(limits[0]))
     if flat.any():
         score = _from_sizes(index, share, sizes, level)
         limits, p = np.where(flat, score[0], limits), np.where(flat, score[1], p)

@@ -14,6 +14,7 @@ from rocktui.engine.design import Design
 from rocktui.engine.errors import InputError
 from rocktui.engine.estimator import Estimator
 from rocktui.engine.indices import Index
+from rocktui.engine.inference.distributions import ratio
 from rocktui.engine.result import Note, Table
 from rocktui.engine.sample import Sample
 from rocktui.engine.settings import Settings
@@ -32,10 +33,12 @@ class Pair(NamedTuple):
     positive: str
     sample: Sample
     weight: float
+    share: float = 0
+    """Its share of all pairs of cases, if its weight follows that; otherwise 0."""
 
 
 class PairsEstimator(Estimator):
-    """1 − Σ weight·(1 − area), with the weights taken as fixed."""
+    """1 − Σ weight·(1 − area)."""
 
     def __init__(self, design: Design, settings: Settings, pairs: Iterator[Pair]) -> None:
         super().__init__(design, settings)
@@ -48,20 +51,27 @@ class PairsEstimator(Estimator):
 
     @property
     def sizes(self) -> Floats:
-        return self.design.unit_sizes / 2
+        """Where pairs weigh alike, the smallest class limits what can be known."""
+        sizes = self.design.unit_sizes / 2
+        for pair in self.pairs:
+            if not pair.share:
+                held = pair.sample.fractions(self.design.units, self.design.unit_count)
+                sizes[:, pair.curve] = sizes[:, pair.curve].clip(max=np.count_nonzero(held[1]))
+        return sizes
 
     def deletions(self, indices: Sequence[Index], progress: Progress) -> Floats:
-        design = self.design
-        changes = np.zeros((1, len(design), design.unit_count))
+        units, count = self.design.units, self.design.unit_count
+        shortfall, total = np.zeros((2, len(self.design), count))
         for done, pair in enumerate(self.pairs):
             progress("Jackknife", done / len(self.pairs))
-            change = area_deletions(pair.sample, design.units, design.unit_count)
-            # The only case of its class takes its pairs with it, and they then change nothing.
-            changes[0, pair.curve] += pair.weight * np.nan_to_num(change)
-        return changes
+            missed = 1 - pair.sample.auc - area_deletions(pair.sample, units, count)
+            left = (1 - pair.sample.fractions(units, count)).prod(axis=0) if pair.share else 1
+            shortfall[pair.curve] += pair.weight * left * np.where(left > 1e-12, missed, 0)
+            total[pair.curve] += (pair.share or pair.weight) * left
+        return (1 - ratio(shortfall, total.round(12)) - self.estimates(indices[0])[:, None])[None]
 
     def tables(self, progress: Progress) -> dict[str, Table]:
-        curves, negatives, positives, samples, weights = zip(*self.pairs, strict=True)
+        curves, negatives, positives, samples, weights, _ = zip(*self.pairs, strict=True)
         return {
             "pairs": Table.of(
                 **Table(self.design.layout.keys()).take(np.array(curves)),
@@ -141,7 +151,9 @@ class Ordinal(OtherScale):
                     study.labels[int(v)] if study.labels else f"{v:g}" for v in (low, high)
                 ]
                 sample = _between(ratings, members[low], members[high])
-                yield Pair(curve, below, above, sample, share * losses[step[high] - step[low] - 1])
+                yield Pair(
+                    curve, below, above, sample, share * losses[step[high] - step[low] - 1], share
+                )
 
 
 @dataclass(frozen=True)

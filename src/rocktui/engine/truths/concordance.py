@@ -10,6 +10,7 @@ from rocktui.engine.covariance.dominance import dominance
 from rocktui.engine.design import Design
 from rocktui.engine.estimator import Estimator
 from rocktui.engine.indices import Index
+from rocktui.engine.inference.distributions import ratio
 from rocktui.engine.sample import categorize
 from rocktui.engine.settings import Settings
 from rocktui.engine.views import OtherScale
@@ -51,15 +52,24 @@ class ConcordanceEstimator(Estimator):
         return self.design.unit_sizes / 2
 
     def deletions(self, indices: Sequence[Index], progress: Progress) -> Floats:
-        """−2·(score − mean)/(n − 2) for a case, and the sum of its cases' for a cluster."""
-        design = self.design
-        units = np.arange(design.unit_count) if design.units is None else design.units
-        changes = [
-            np.bincount(units[read], scores.mean() - scores, design.unit_count)
-            * (2 / max(len(scores) - 2, 1))
-            for scores, read in zip(self.scores, design.read, strict=True)
-        ]
-        return np.array([changes])
+        """Exactly: a unit of m cases takes their pairs with all others, and with each other."""
+        design, study = self.design, self.design.study
+        changes = np.zeros((1, len(design), design.unit_count))
+        for curve, (place, read) in enumerate(zip(design.curves(), design.read, strict=True)):
+            scores, count = self.scores[curve], design.unit_count
+            unit = np.flatnonzero(read) if design.units is None else design.units[read]
+            n, m, mean = len(scores), np.bincount(unit, minlength=count), scores.mean()
+            change = 2 * (n - 1) * np.bincount(unit, mean - scores, count)
+            if design.units is not None:
+                # With units rising on one axis and falling on the other, none dominates another.
+                x, y = (
+                    categorize(categorize(values[read])[0] + sign * n * unit)[0]
+                    for values, sign in [(study.truth, 1.0), (study.suspicion(*place), -1.0)]
+                )
+                within = 2 * np.bincount(unit, dominance((x, y), (x, y)) - 0.25, count)
+                change += within - mean * m * (m - 1)
+            changes[0, curve] = ratio(change, (n - m) * (n - m - 1))
+        return changes
 
 
 @dataclass(frozen=True)

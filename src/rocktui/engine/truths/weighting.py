@@ -16,6 +16,8 @@ from rocktui.engine.study import Study
 
 MAX_CATEGORIES = 20
 """With more distinct ratings than this, the verified share is modelled, not counted."""
+_FEW_BEYOND = 20
+"""The model may reach past the verified ratings for this many cases, or a tenth of them all."""
 
 
 class Weighting(ABC):
@@ -58,13 +60,17 @@ class Verification(Weighting):
             self.powers = np.vander((x - x.mean()) / x.std(), 3, increasing=True)
             self.start = np.zeros((1, 2))
             self.start = self._logistic(verified[None], np.bincount(self.level)[None])
-        if np.isnan(self.weighted(np.ones((1, len(cases))))).any():
-            place = "" if self.modelled else f" {self.values[verified.argmin()]:g}"
+        seen = np.flatnonzero(verified)
+        unseen = np.count_nonzero((self.level < seen[0]) | (self.level > seen[-1]))
+        beyond = unseen > max(_FEW_BEYOND, len(cases) / 10)
+        if beyond or np.isnan(self.weighted(np.ones((1, len(cases))))).any():
+            place = f"at the rating {self.values[verified.argmin()]:g}"
+            if self.modelled:
+                place = f"outside the ratings {self.values[seen[0]]:g} to {self.values[seen[-1]]:g}"
             raise InputError(
-                f"For {name!r}, no case was verified at "
-                f"{'part of the scale' if self.modelled else 'the rating'}{place}, so nothing "
-                "can stand in for the unverified cases there.",
-                "Merge that rating with a neighbour, or verify some of its cases.",
+                f"For {name!r}, no case was verified {place}, so nothing can stand in for the "
+                "unverified cases there.",
+                "Verify some of them, or merge those ratings with their neighbours.",
             )
 
     def _logistic(self, verified: Floats, total: Floats) -> Floats:
