@@ -74,6 +74,12 @@ def test_size_limits(refused, workbook, monkeypatch):
     refused(workbook(Data=ROWS), "unpacks to")
 
 
+def test_a_gzip_that_states_too_large_a_size_is_not_unpacked(refused, monkeypatch):
+    monkeypatch.setattr("rocktui.formats.source.MAX_BYTES", 1000)
+    monkeypatch.delattr(gzip, "open")
+    refused(gzip.compress(TEXT.encode() * 100), "unpacks to")
+
+
 def test_a_far_off_cell_is_refused_before_the_sheet_is_built(refused, workbook):
     refused(workbook(lambda sheet: sheet.write("XFD1048576", 1), Data=ROWS), "limits")
 

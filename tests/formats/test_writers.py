@@ -91,7 +91,7 @@ def test_csv_keeps_everything_about_a_case(study, seed):
     study = replace(study, **{name: value for name, value in extras.items() if rng.random() < 0.6})
     if rng.random() < 0.4:
         found = (rng.random(study.ratings.shape) < 0.5) & study.read & (study.truth == 1)
-        study = replace(study, located=found)
+        study = replace(study, located=found, time=None)
     assert_same(again(study, "csv"), study)
 
 

@@ -73,10 +73,13 @@ def read_body(text: bytes, header: Header, separator: str, sample: Sequence[list
             rows, numbers, count = _split(chain(ended, stream), separator, done, len(lines))
             cells, short = squared(rows, numbers, width, "line")
             kept = zip(cells, [None] * width if spelled else marks, strict=True)
-            blocks.append(Block([_column(*each) for each in kept], np.array(numbers, int), short))
+            block = Block([_column(*each) for each in kept], np.array(numbers, int), short)
         else:
             count = len(lines)
-            blocks.append(Block(columns, np.arange(done + 1, done + 1 + count), {}))
+            block = Block(columns, np.arange(done + 1, done + 1 + count), {})
+        if len(text) > 4 * BLOCK:  # Packed, an identifier takes a quarter of the memory.
+            block.columns[:] = [replace(c, words=c.words.astype("T")) for c in block.columns]
+        blocks.append(block)
         done += count
     return replace(sheet_of(header, blocks, "line"), usual_mark="." * (separator == ","))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from rocktui.engine.errors import InputError
+from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings, numerals
 from rocktui.engine.frames.column import fold, tidy
 from rocktui.engine.frames.numerals import is_word
@@ -15,7 +15,10 @@ from rocktui.engine.result import Note
 SAMPLE = 200
 """The filled rows that are looked at."""
 _VARIED = 40
-_UNIT = re.compile(r"[(\[].*[)\]]|units?|.{0,8}[/%].{0,8}|[a-zµμ°]{1,5}|years?|score|points")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|.{0,8}[/%].{0,8}|[kcdmµμunpf]?(m[23²³]?|[lgsuv]|mol|iu|hz|pa)|mmhg|°[cf]|hu|bpm"
+    r"|[ao]\.?[ud]\.?|(unit|year|yr|month|week|day|hour|min|point|score|ratio|count)s?|index|[hy]"
+)
 
 
 class Header(NamedTuple):
@@ -67,7 +70,9 @@ class _Survey:
             return True
         words = {j for j in filled if is_word(row[j])}
         if words and len(words) == len(filled):
-            return bool(words & self.numeric) if self.has_class(row) else True
+            # A column may be named after a label, but 6.o4 beside one is a mistyped number.
+            named = any(not row[j][0].isdigit() for j in words & self.numeric)
+            return named or not self.has_class(row)
         # Names such as 1, 2 or 3T: some other cell must then be out of place in its column.
         decimals = any(re.fullmatch(r"-?\d*[.,]\d+", row[j]) for j in filled)
         odd = words & (self.numeric | self.classes.keys())
@@ -103,14 +108,30 @@ def find_header(
             end = lines[at + 1]
             notes.append(Note("rows-skipped", f"{unit.capitalize()} {end} is skipped as units."))
         sure = given or any(map(headings.is_known, names))
-        if not sure and any(map(numerals.is_number, names)):
-            message = f"{unit.capitalize()} {lines[at]} is taken as the header, numbers and all."
+        if not sure and (any(map(numerals.is_number, names)) or survey.has_class(names)):
+            message = f"{unit.capitalize()} {lines[at]} is taken as the header."
             notes.append(Note("header", message + " If it is data, give --header-row 0."))
-    if start:
-        message = f"What stands above {unit} {lines[start]} is taken as a title."
-        notes.append(Note("rows-skipped", message))
-    title = tidy(" ".join(filter(None, rows[0]))) if start else ""
-    return Header(names, end, title, tuple(notes))
+        if at and (spanned := _spanned(rows[at - 1], names)):
+            start, names = at - 1, spanned
+    titles = [tidy(" ".join(filter(None, row))) for row in rows[:start]]
+    if titles:
+        message = f"What stands above {unit} {lines[start]} is taken as a title"
+        notes.append(Note("rows-skipped", f"{message}: {listing(titles, 3)}."))
+    return Header(names, end, titles[0] if titles else "", tuple(notes))
+
+
+def _spanned(above: Sequence[str], names: list[str]) -> list[str] | None:
+    """Names that repeat, told apart by headings that span them on the row above: CT - R1."""
+    spans = [*above, *[""] * len(names)]
+    for j in range(1, len(names)):
+        spans[j] = spans[j] or spans[j - 1]
+    counts = Counter(filter(None, names))
+    joined = [
+        f"{span} - {name}" if span and counts[name] > 1 else name
+        for span, name in zip(spans, names, strict=False)
+    ]
+    distinct = len(set(joined) - {""}) == counts.total() > len(counts)
+    return joined if distinct and sum(map(bool, above)) > 1 else None
 
 
 def _best(rows: Sequence[Sequence[str]], survey: _Survey) -> int | None:
@@ -120,7 +141,10 @@ def _best(rows: Sequence[Sequence[str]], survey: _Survey) -> int | None:
         if survey.could_head(row):
             mine = len(set(row) - {""}), sum(map(headings.is_known, row))
             # Data with a typo, or a row of units, must not displace the header above it.
-            doubtful = any(map(numerals.is_number, row)) or survey.has_class(row)
+            recurs = any(
+                c and c == d for below in rows[i + 1 :] for c, d in zip(row, below, strict=False)
+            )
+            doubtful = recurs or any(map(numerals.is_number, row)) or survey.has_class(row)
             doubtful = (doubtful and mine[1] <= merit[1]) or _is_units(row, survey, 0.5)
             if best is None or (mine >= merit and not doubtful):
                 best, merit = i, mine

@@ -153,7 +153,13 @@ class Loaded:
         if format in TABLES:
             from rocktui.engine.frames.layouts import read_sheet
 
-            return read_sheet(self.table(reading), reading)
+            sheet = self.table(reading)
+            try:
+                return read_sheet(sheet, reading)
+            except InputError as error:
+                # The fault may be that this is not the sheet that was meant.
+                error.remedy += "".join(f" {n.message}" for n in sheet.notes if n.code == "sheet")
+                raise
         self._check_container(format)
         if format == "jafroc":
             from rocktui.formats.jafroc import read_jafroc

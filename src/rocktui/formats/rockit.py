@@ -25,6 +25,7 @@ QUOTES = '"“”„'
 _NAME = re.compile(f"[{QUOTES}]+([^{QUOTES}]*)[{QUOTES}]+")
 _PLAIN_DIRECTIONS = {"l", "s", "large", "small"}
 _LONGEST = 2**17
+_SAMPLE = 200
 _HEAD = 8
 """The filled lines within which the directions must come."""
 
@@ -98,6 +99,12 @@ def _read_head(text: bytes, format: str) -> _Head:
             option="format",
         )
     directions = [word.strip("\"'")[0].lower() for word in head[at][1].split()]
+    if opposite := re.search(r"(?i)\b(low|less)\w*", head[at][1]):
+        raise InputError(
+            f"{opposite[0]!r} starts with L, which ROC-kit takes for Large.",
+            "Write Large or Small for each treatment: the values that mean positive.",
+            place=f"line {head[at][0]}",
+        )
     check_table(0, len(directions))
     names = ["1"]
     if needed:
@@ -155,8 +162,26 @@ def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
     ratings, described = plain or (_ratings(body, rows + 1, head.treatments, reading, notes), True)
     ratings = ratings.reshape(width, len(readers), -1)
     cases = _descriptions(body, rows + 1, width, readers) if described else None
+    if described and all(_has_one_more(line, width) for line in body[:_SAMPLE]):
+        _check_numbering(ratings[0, 0], body[0], rows[0] + 1)
+        message = "The last number on each line is taken as the case's number, not as a rating."
+        notes.append(Note("case-numbers", message))
     study = Study(truth, ratings, tuple(head.treatments), tuple(readers), head.smaller, cases=cases)
     return Draft(study, len(rows), truth[np.nonzero(~study.read)[2]], notes, title=head.title)
+
+
+def _has_one_more(line: str, width: int) -> bool:
+    return len(words := line.split()) == width + 1 and words[-1].isdigit()
+
+
+def _check_numbering(ratings: Floats, line: str, number: int) -> None:
+    """With a number to spare on each line, a first one that counts the lines is no rating."""
+    if len(ratings) > 4 and np.count_nonzero(np.diff(ratings) != 1) <= 1:
+        raise InputError(
+            f"{listing([line])} seems to start with the case's number.",
+            "Put the ratings first, and the case's number after them.",
+            place=f"line {number}",
+        )
 
 
 def _sections(lines: list[str], head: _Head, format: str) -> dict[str, tuple[Array, Array]]:
@@ -231,9 +256,8 @@ def _ratings(
     columns = [Column.of_words(name, cells[j::width]) for j, name in enumerate(names)]
     sheet = Sheet(columns, lines, "line", usual_mark=".").under(reading)
     notes += sheet.decimal_notes()
-    remedy = "Correct it, or write # for a missing rating."
-    ratings = np.stack([sheet.numbers(column, remedy) for column in sheet.columns])
-    return ratings
+    remedy = "Correct it, or write # for a missing rating. Only spaces or tabs separate ratings."
+    return np.stack([sheet.numbers(column, remedy) for column in sheet.columns])
 
 
 def _descriptions(body: list[str], lines: Array, width: int, readers: list[str]) -> Array | None:

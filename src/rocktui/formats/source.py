@@ -14,7 +14,6 @@ MAX_BYTES = 2**30
 ZIP = b"PK\x03\x04"
 _PIECE = 2**24
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
-"""In order of preference: nearly any bytes pass for the last."""
 _CONTROLS = dict.fromkeys([*range(9), *range(14, 26)])
 
 
@@ -48,6 +47,9 @@ def read_bytes(path: str) -> bytes:
 
 def unpacked(data: bytes) -> bytes:
     if data.startswith(b"\x1f\x8b"):
+        # The last bytes give the size, unless they are lost; deflate packs at most 1032 to 1.
+        if MAX_BYTES < int.from_bytes(data[-4:], "little") <= 1032 * len(data):
+            check_size(MAX_BYTES + 1, "is cut off, or unpacks to")
         try:
             with gzip.open(io.BytesIO(data)) as file:
                 data = _drain(file, "unpacks to")
@@ -78,16 +80,14 @@ def as_utf8(data: bytes) -> bytes:
     from charset_normalizer import from_bytes
 
     # A table is not prose, so no amount of punctuation counts against an encoding.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9)
-    match = min(matches, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
-    text = str(match or "").lstrip("\ufeff")
+    text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9).best() or "")
     start = text[:4096]
     if not text or len(start.translate(_CONTROLS)) < 0.98 * len(start):
         raise InputError(
             "This is a binary file, or text in an encoding other than UTF-8, UTF-16 or Windows.",
             "Save the data as CSV, an Excel workbook or Parquet.",
         )
-    return text.rstrip("\x1a\0").encode()
+    return text.lstrip("\ufeff").rstrip("\x1a\0").encode()
 
 
 def lines_of(text: bytes) -> IO[str]:

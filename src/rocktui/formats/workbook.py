@@ -24,6 +24,8 @@ from rocktui.formats.grid import Block, sheet_of, squared
 from rocktui.formats.header import SAMPLE, find_header
 from rocktui.formats.source import ZIP, check_size
 
+_SHORT = 5
+"""A table of fewer rows is more likely a summary or a key to codes than a study."""
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c [^<>]*?\br=.([A-Za-z]+)(\d{1,18})\b[^<>]*(?<!/)>")
 
 
@@ -80,18 +82,20 @@ class Workbook:
         return [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
 
     def choose(self, wanted: str | None) -> str:
-        """The sheet asked for, or else the first that holds a table of numbers."""
+        """The sheet asked for, or else the first table of numbers, a short one coming last."""
         if wanted is not None:
             return self.names[positions([wanted], self.names, "sheet", "sheet")[0]]
         if not self.names:
             raise InputError("The workbook has no sheet of cells.", "Choose another file.")
-        tables = (name for name in self.names if len(self.names) == 1 or self._is_table(name))
-        return next(tables, self.names[0])
+        if len(self.names) == 1:
+            return self.names[0]
+        return max(self.names, key=lambda name: min(self._numbered(name), _SHORT))
 
-    def _is_table(self, name: str) -> bool:
+    def _numbered(self, name: str) -> int:
+        """How many of the first rows hold numbers; none unless most do."""
         rows = [list(filter(None, _texts(row))) for row in self.rows(name, SAMPLE)]
         numbered = sum(len(row) > 1 and any(map(numerals.is_number, row)) for row in rows)
-        return numbered > 1 and 2 * numbered >= sum(map(bool, rows))
+        return numbered if 2 * numbered >= sum(map(bool, rows)) else 0
 
     def sheet(self, name: str, header_row: int | None = None) -> Sheet:
         rows = self.rows(name)

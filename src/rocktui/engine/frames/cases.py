@@ -128,12 +128,17 @@ def _refuse_repeat(roles: Roles, column: Column, rows: tuple[int, int], *, twice
         if role in roles.one
     )
     cluster = f"If the rows are different parts of one patient, name {column.name!r} with --cluster"
+    unnamed = "".join(
+        f" If a column names the {role}, give it to --{role}."
+        for role in ("reader", "treatment")
+        if role not in roles.one
+    )
     raise InputError(
         f"Case {column.text(row)!r} is read twice{curve}: also on {roles.sheet.place(first)}."
         if twice
         else f"{column.text(row)!r} is also on {roles.sheet.place(first)}, so the rows are not "
         "independent cases.",
-        f"Remove or rename one of the rows. {cluster}."
+        f"Remove or rename one of the rows.{unnamed} {cluster}."
         if twice
         else f"{cluster}; if they are readings of one case, give --treatment or --reader; if the "
         "column identifies nothing, --ignore it.",

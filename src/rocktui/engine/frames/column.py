@@ -120,7 +120,7 @@ class Column:
         )
         if np.isnan(plain).all():
             plain = np.broadcast_to(np.nan, len(plain))
-        return cls(name, plain, codes, np.concatenate([part.words for part in parts]))
+        return cls(name, plain, codes, np.concatenate([p.words for p in parts if len(p.words)]))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -235,10 +235,14 @@ class Column:
         """Spellings that fold alike are one label, named by its commonest spelling."""
         stored = self.codes < 0
         numbers, which = np.unique(self.plain[stored], return_inverse=True)
-        words = np.append(self.words, strings(map(numerals.spell, numbers)))
+        spelled = strings(map(numerals.spell, numbers))
+        words = np.append(self.words, spelled) if len(spelled) else self.words
         codes = self.codes.copy()
         codes[stored] = len(self.words) + which
-        simple = bool(_SIMPLE.fullmatch("".join(words)))
+        simple = all(
+            _SIMPLE.fullmatch("".join(run))
+            for run in np.array_split(words, len(words) // 10_000 + 1)
+        )
         key: Callable[[str], str] = str.lower if simple else fold
         # Identifiers are all distinct, which their hashes show without a copy of each.
         if np.diff(np.sort(np.fromiter(map(hash, map(key, words)), np.int64))).all():

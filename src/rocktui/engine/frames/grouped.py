@@ -35,26 +35,52 @@ def name_classes(names: list[str], reading: Reading) -> bool:
     return len(keys) == 2 and (plain or fold(reading.positive or "") in keys)
 
 
+def _rivals(sheet: Sheet, pairs: Pairs) -> list[Column]:
+    """The other columns that could be the truth: filled with two labels, and perhaps a typo."""
+    used = [column for pair in pairs.values() for column in pair]
+    return [
+        column
+        for column in sheet.columns
+        if column not in used
+        and (found := column.few(5))
+        and 1 < len(found.names) < len(sheet)
+        and np.sort(found.counts())[-2:].sum() >= 0.8 * len(sheet)
+    ]
+
+
 def find_pairs(sheet: Sheet, reading: Reading) -> tuple[Pairs, list[str]] | None:
     """The tests and the two classes, if the columns' titles or --layout make this sheet grouped."""
+    found = _titled_pairs(sheet, reading)
+    if not found or reading.layout:
+        return found
+    pairs, classes = found
+    rivals = _rivals(sheet, pairs)
+    # A model's output has the truth beside a score for each class: label, p_no, p_yes.
+    held = {fold(label) for column in rivals for label in column.labels.texts()}
+    if held & set(map(fold, classes)) or (rivals and not name_classes(classes, reading)):
+        return None
+    return found
+
+
+def _titled_pairs(sheet: Sheet, reading: Reading) -> tuple[Pairs, list[str]] | None:
     columns = [
         column
         for column in sheet.columns
-        if not (headings.is_identifier(column.name) and len(sheet.columns) % 2)
+        if not (_numbers_rows(column) and len(sheet.columns) % 2)
         and column.name not in sheet.unnamed
         and (column.kind != "text" or reading.order or re.fullmatch(_TITLES[0], column.name))
     ]
-    # With a column that could be the truth, as in y_true and y_score, titles must be plainer.
-    binary = [c for c in sheet.columns if c.few(2) and len(c.labels.names) == 2]
     if not columns or len(columns) % 2:
         return None
+    # With a column that could be the truth, as in y_true and y_score, titles must be plainer.
+    binary = any(c.few(2) and len(c.labels.names) == 2 for c in columns)
     for form in _TITLES:
         matches = [re.fullmatch(form, column.name) for column in columns]
         titles = [(match[1].strip(), match[2].strip()) for match in matches if match]
-        if len(titles) == len(columns) and (found := _paired(columns, titles)):
-            rivals = [c for c in binary if form != _TITLES[0] or c not in columns]
-            if reading.layout or not rivals or name_classes(found[1], reading):
-                return found
+        found = _paired(columns, titles) if len(titles) == len(columns) else None
+        plain = reading.layout or not binary or form == _TITLES[0]
+        if found and (plain or name_classes(found[1], reading)):
+            return found
     classes = [re.sub(r" \(\d+\)$", "", column.name) for column in columns]
     tests = [f"Test {i // 2 + 1}" for i in range(len(columns))]
     found = _paired(columns, list(zip(tests, classes, strict=True)))
@@ -62,7 +88,16 @@ def find_pairs(sheet: Sheet, reading: Reading) -> tuple[Pairs, list[str]] | None
         by_position = zip(tests, ["first", "second"] * len(columns), strict=False)
         return found or _paired(columns, list(by_position))
     numeric = all(column.kind == "numbers" for column in columns)
-    return found if found and numeric and name_classes(found[1], reading) else None
+    numeric = numeric or all(values.is_ordered(column, reading) for column in columns)
+    # --positive may have been given the name of a column of 0 and 1, which is then the truth.
+    flagged = binary and reading.positive and sum(set(c.sample) == {"0", "1"} for c in columns) == 1
+    return found if found and numeric and not flagged and name_classes(found[1], reading) else None
+
+
+def _numbers_rows(column: Column) -> bool:
+    running = [str(number + 1) for number in range(min(len(column), 20))]
+    counted = [column.text(row) for row in range(len(running))] == running
+    return headings.is_identifier(column.name) or (counted and headings.means(column.name, "row"))
 
 
 def _paired(columns: list[Column], titles: list[tuple[str, str]]) -> tuple[Pairs, list[str]] | None:
@@ -86,6 +121,12 @@ def read_grouped(sheet: Sheet, reading: Reading, allowed: tuple[str, ...]) -> Dr
     pairs, classes = found
     used = [column for pair in pairs.values() for column in pair]
     first = sheet.columns[0]
+    if not reading.layout and (rivals := _rivals(sheet, pairs)):
+        raise InputError(
+            f"The classes could be in {rivals[0].name!r}, or in the titles: {listing(classes)}.",
+            "Say which with --truth or --layout grouped.",
+            option="layout",
+        )
     beside = first not in used and not headings.is_identifier(first.name)
     if beside and not reading.layout and all(column.is_whole for column in used):
         raise InputError(

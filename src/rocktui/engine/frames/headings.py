@@ -15,8 +15,8 @@ _ROLES = {
     "count": "counts?|freq|frequency",
     "located": "located",
     "category": "rating|category|score|grade",
-    "identifier": f"(case|patient|subject|participant|accession|cluster|mrn|id){_SUFFIX}"
-    "|(pat|pt|subj|study|sample|specimen|record|image|lesion|exam)(id|no|nr)|pid|uid|identifier",
+    "identifier": f"(case|patient|subject|subj|participant|accession|cluster|mrn|id){_SUFFIX}"
+    "|(pat|pt|study|sample|specimen|record|image|lesion|exam)(id|no|nr)|pid|uid|identifier",
     "row": r"|no|nr|num|number|row|obs|index|seq|serial|sample|specimen|record|unnamed\d+",
 }
 
@@ -33,6 +33,11 @@ def means(name: str, role: str) -> bool:
 def is_identifier(name: str) -> bool:
     """Patient and scan_id are identifiers; patient age and lipid are not."""
     return means(name, "identifier") or bool(re.search(r"(?i:[\W_]u?id)$|[a-z]I[Dd]$", name))
+
+
+def is_date(name: str) -> bool:
+    """Such a column may hold numbers, as 20240131 or a spreadsheet's count of days."""
+    return bool(re.search(r"(?<![a-z])(date|dob|birthdate|timestamp)(?![a-z])", fold(name)))
 
 
 def is_name(name: str) -> bool:

@@ -47,7 +47,14 @@ def read_sheet(sheet: Sheet, reading: Reading) -> Draft:
         draft = grouped.read_grouped(sheet, reading, TABLE_OPTIONS)
     elif layout == "counts":
         reading.allow([*TABLE_OPTIONS, "positive", "order"], "a table of counts")
-        draft = read_rows(counts.as_rows(sheet, reading), reading)
+        try:
+            draft = read_rows(counts.as_rows(sheet, reading), reading)
+        except InputError as error:
+            guessed = (
+                " The table is read as counts per category; if its rows are cases, give --truth."
+            )
+            error.remedy += guessed * (reading.layout is None)
+            raise
         notes.append(Note("counts", "The table is read as counts of cases per category."))
         draft = replace(
             draft, rows=len(sheet), notes=[n for n in draft.notes if n.code != "counts"]

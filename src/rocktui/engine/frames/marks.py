@@ -221,7 +221,7 @@ def marks_per_case(study: Study, marks: Marks) -> Array:
     """As `ratings`: how many marks each reading holds."""
     counts = np.zeros(study.ratings.shape, int)
     np.add.at(counts.reshape(-1, len(study.truth)), (marks.false_curve, marks.false_case), 1)
-    np.add.at(counts, (slice(None), slice(None), marks.lesion_case), marks.lesion_ratings > -np.inf)
+    np.add.at(counts.T, marks.lesion_case, marks.lesion_ratings.T > -np.inf)
     return counts
 
 
@@ -230,7 +230,7 @@ def as_rated(draft: Draft, marks: Marks, *, located: bool) -> Draft:
     study = draft.study
     found = np.zeros(study.ratings.shape, bool)
     hit = marks.lesion_ratings > -np.inf
-    np.logical_or.at(found, (slice(None), slice(None), marks.lesion_case), hit)
+    np.logical_or.at(found.T, marks.lesion_case, hit.T)
     unrated = np.isneginf(study.ratings)
     ratings = np.where(unrated, np.nan, study.ratings)
     study = replace(study, ratings=ratings, marks=None, located=found if located else None)

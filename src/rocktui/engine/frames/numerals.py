@@ -9,7 +9,9 @@ import numpy as np
 
 from rocktui.engine.arrays import Array, Bools, Floats
 
-MISSING = frozenset(["", "na", "n/a", "nan", "#", ".", "--", "#n/a", "n.a.", "null", "<na>"])
+MISSING = frozenset(
+    ["", "na", "n/a", "nan", "#", ".", "--", "#n/a", "n.a.", "null", "#null!", "<na>"]
+)
 _ANY_CASE = {
     "".join(letters): "nan"
     for word in MISSING

@@ -77,8 +77,19 @@ class Roles:
             if column is None or role in self.one:
                 continue
             imaging = "reader" in self.one or fold(column.name).startswith("modality")
-            if rating or role in ("truth", "reader") or (role == "treatment" and imaging):
+            factor = role == "reader" or (role == "treatment" and imaging)
+            if rating or role == "truth" or (factor and not self._is_wide()):
                 self.one[role] = column
+
+    def _is_wide(self) -> bool:
+        """Each row is a case of its own, and no column is named as the ratings of a long table."""
+        columns = list(self.sheet.columns)
+        if self.one.keys() & {"reader", "treatment"} or self._called("category", columns):
+            return False
+        if self._called("reader", columns) and self._called("treatment", columns):
+            return False
+        named = [column for column in columns if headings.is_identifier(column.name)]
+        return {len(column.labels.names) for column in named} == {len(self.sheet)}
 
     def _truth(self) -> None:
         if "truth" in self.one:
@@ -145,7 +156,13 @@ class Roles:
     def _scores(self) -> None:
         if self.scores:
             return
-        free = [c for c in self._free() if c.kind != "empty" and not self._is_row_number(c)]
+        free = [
+            column
+            for column in self._free()
+            if column.kind != "empty"
+            and not (self._is_row_number(column) or headings.is_date(column.name))
+            and not headings.means(column.name, "reader")
+        ]
         rating = self._called("rating", free)
         if rating and self.one.keys() & {"reader", "treatment", "count", "located"}:
             free = [rating]
@@ -163,6 +180,7 @@ class Roles:
             if column.is_whole and (
                 fold(column.name) == "n" or headings.means(column.name, "count")
             ):
+                self._check_not_counts(column)
                 message = f"{column.name!r} is taken as a test. If it counts cases, give --count."
                 self.notes.append(Note("not-counts", message))
         if not self.scores:
@@ -172,12 +190,37 @@ class Roles:
                 option="scores",
             )
 
+    def _check_not_counts(self, column: Column) -> None:
+        """One row for each class in each of a few categories is how counts are listed."""
+        others = [score for score in self.scores if score is not column]
+        if len(others) != 1 or "truth" not in self.one or self.identifiers:
+            return
+        found, rows = others[0].few(3 * len(self.sheet) // 4), len(self.sheet)
+        if found and not self.repeats(2 * (found.codes + 1) + self.one["truth"].labels.codes):
+            raise InputError(
+                f"{column.name!r} could be a test, or the number of cases that each of the {rows} "
+                "rows stands for.",
+                "Name it with --count, or the tests with --score.",
+                option="count",
+            )
+
     def _check(self) -> None:
+        truth = self.one.get("truth")
+        if truth and self.reading.truth is None:
+            twins = [c for c in self.sheet.columns if c.name == f"{truth.name} (2)"]
+            if twins and not np.array_equal(
+                *(values.in_order(c.labels).codes for c in [truth, *twins])
+            ):
+                raise InputError(
+                    f"Two columns are named {truth.name!r}, and they differ.",
+                    "If tables stand side by side, choose one with --truth and --score.",
+                    option="truth",
+                )
         if "treatment" in self.one and len(self.scores) > 1:
             raise InputError(
                 f"{self.one['treatment'].name!r} names the treatments, so only one of "
                 f"{listing(column.name for column in self.scores)} can hold the ratings.",
-                "Name it with --score.",
+                "Name it with --score, or leave out the treatments' column with --ignore.",
                 option="scores",
             )
         parts = [(role, column) for role, column in self.one.items() if role in SINGLE[:5]]

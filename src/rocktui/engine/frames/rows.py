@@ -27,7 +27,7 @@ def read_rows(sheet: Sheet, reading: Reading) -> Draft:
     scores = np.stack([values.ratings(sheet, column, reading, notes) for column in roles.scores])
     if reading.order and not any(note.code == "order" for note in notes):
         raise InputError("No column holds the words of --order.", "Leave it out.", option="order")
-    factors = {
+    factors: dict[str, Labels] = {
         role: values.in_order(sheet.filled(one[role], role))
         for role in ("treatment", "reader")
         if role in one
