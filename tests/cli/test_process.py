@@ -38,7 +38,7 @@ def large(tmp_path_factory):
 
 def test_only_what_is_needed_is_loaded():
     assert not loaded("analyze", "--help") & {"numpy", "pydantic", "rich"}
-    unwanted = {"pydantic", "matplotlib", "textual", "scipy.stats", "numpy.f2py"}
+    unwanted = {"pydantic", "matplotlib", "textual", "scipy.stats"}
     assert not loaded("inspect", MARKERS) & unwanted
     found = loaded("analyze", MARKERS)
     assert "scipy" in found and not found & {*unwanted, "plotext", "rich.console"}
@@ -100,6 +100,21 @@ def test_a_closed_pipe_is_quiet_and_the_file_is_saved(tmp_path, words):
     )
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"Saved r.csv\n")
+
+
+def test_an_interrupt_that_a_loading_library_disguises_leaves_no_traceback():
+    script = """if True:
+        import signal, rocktui.cli
+        def loading():
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except BaseException as stop:
+                raise ImportError("initialization failed") from stop
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        rocktui.cli.execute = loading
+        rocktui.cli.main()"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert done.returncode and not done.stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])

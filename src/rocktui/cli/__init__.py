@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from rocktui.cli import startup
-
 
 def _stop(number: int, frame: object) -> NoReturn:
     """Unwind rather than die, so that a save under way removes its scratch file."""
+    # A library that is loading may turn this into an error of its own, which is no news.
+    sys.excepthook = lambda *_: None
+    sys.unraisablehook = lambda _: None
     raise SystemExit(128 + number)
 
 
@@ -35,19 +36,19 @@ def execute(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
-    startup.prepare()
-    for name in ("SIGHUP", "SIGTERM"):
+    for name in ("SIGINT", "SIGHUP", "SIGTERM"):
         # Under nohup the signal is ignored, and must stay so.
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), _stop)
+    # Our matrices are small, so a pool of BLAS threads costs more to start than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     try:
         status = execute()
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        status = 130
     except OSError as error:
         # Files have their own messages, so this is a closed pipe, a lost terminal or a full disk.
         status = 1

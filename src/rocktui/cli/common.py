@@ -25,7 +25,6 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 import typer
 
-from rocktui.cli.startup import defer_numpy_extras
 from rocktui.engine.errors import InputError
 from rocktui.engine.options import Option, Options, option
 from rocktui.engine.reading import Reading
@@ -189,7 +188,6 @@ def run(
     drawing: Drawing | None = None,
 ) -> None:
     """Check the targets, do the work, then save and print. `source` is the input file, if any."""
-    defer_numpy_extras()
     if output.outputs or output.plots:
         _check_targets(output, source or "")
     with progress_line() as progress:
