@@ -42,12 +42,15 @@ HEADINGS = {
     "chi2_p": "p of fit",
     "pretest": "Pre-test",
     "cost_ratio_to": "to",
+    "r_hat": "R-hat",
+    "ess": "Effective draws",
     "mcclish": "McClish",
     "r_negatives": "r negatives",
     "r_positives": "r positives",
 }
 _CAPITALS = {
     "auc",
+    "roc",
     "se",
     "tp",
     "fp",

@@ -54,7 +54,7 @@ def cell(column: str, value: Any, decimals: int = 3) -> str:
         return "inf" if value > 0 else "-inf"
     if column in _EXACT:  # A rounded cutoff would not give the counts beside it.
         return repr(value + 0.0).removesuffix(".0")
-    if isinstance(value, int) or (column in _COUNTS and value % 1 == 0):
+    if isinstance(value, int) or column == "ess" or (column in _COUNTS and value % 1 == 0):
         return f"{value:z,.0f}"
     if column == "p" or column.startswith("p_") or column.endswith("_p"):
         if value < 1e-4:

@@ -52,7 +52,7 @@ def as_workbook(result: Result, tables: Mapping[str, Table]) -> Iterator[bytes]:
 def _fill(sheet: Any, table: Table, bold: Any) -> None:
     sheet.freeze_panes(1, 0)
     for column, (name, values) in enumerate(table.items()):
-        texts = values[:100].tolist() if values.dtype.kind in "OU" else []
+        texts = values[:100].tolist() if values.dtype.kind in "OUT" else []
         widest = max(len(str(text)) for text in [name, *texts])
         sheet.set_column(column, column, min(max(widest + 2, 11), 40))
         sheet.write_string(0, column, safe(name), bold)

@@ -37,11 +37,12 @@ def box_chart(boxes: Table) -> Chart:
     assert axis.limits
     figures = np.clip(figures, *axis.limits)
     halves = 0.36 * boxes["cases"] / max(boxes["cases"].max(), 1)
-    title, form = "Range, quartiles and median", "{treatment}, reader {reader}"
+    reader = "reader {reader}" if np.char.isdigit(boxes["reader"].astype(str)).all() else "{reader}"
+    title, form = "Range, quartiles and median", "{treatment}, " + reader
     if (boxes["reader"] == "1").all():
         form = "{treatment}"
     elif len(set(boxes["treatment"].tolist())) == 1:
-        title, form = f"{boxes['treatment'][0]}: {title.lower()}", "reader {reader}"
+        title, form = f"{boxes['treatment'][0]}: {title.lower()}", reader
     ticks, last = [], ""
     for place, row in enumerate(boxes.rows()):
         name = form.format(**row)

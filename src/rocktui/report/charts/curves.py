@@ -15,7 +15,7 @@ from rocktui.report.geometry import scales, thinned
 _FPF, _TPF = "False positive fraction", "True positive fraction"
 _AXES = {
     "AFROC": (_FPF, "Lesion localization fraction"),
-    "wAFROC": (_FPF, "Weighted lesion localization fraction"),
+    "wAFROC": (_FPF, "Weighted lesion fraction"),
     "LROC": (_FPF, "Correct localization fraction"),
     "FROC": ("False marks per image", "Lesion localization fraction"),
 }
