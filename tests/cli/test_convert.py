@@ -32,3 +32,10 @@ def test_a_file_is_replaced_only_by_force_and_never_the_input(tmp_path):
     assert execute(["convert", READERS, str(target), "--force"]) == 0
     assert target.read_text().startswith("reader,treatment,case,truth,rating\n")
     assert execute(["convert", str(target), str(target), "--force"]) == 2
+
+
+def test_names_cannot_act_on_a_terminal(tmp_path, capsys, monkeypatch):
+    (path := tmp_path / "in.csv").write_text("truth,\x1b[2JA,B\n0,1,2\n1,3,4\n1,5,6\n")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert execute(["convert", str(path), "-"]) == 0
+    assert "\\x1b[2JA" in capsys.readouterr().out

@@ -34,6 +34,8 @@ NAMED = table("id,state,A", "P{i},{w},{x}")
             ("CT - a", "CT - b", "MR - a", "MR - b"),
         ),
         (NAMED + "Min,,0.7\nMax,,6.3\n", {}, ("A",)),
+        ("Panel, second site, by Ann, in May\n" + NAMED, {}, ("A",)),
+        (table("truth,A,__index_level_0__", "{t},{x},{i}0"), {}, ("A",)),
         (NAMED + "Confidential\n", {}, ("A",)),
     ],
 )
@@ -91,8 +93,22 @@ def test_an_assumption_has_its_note(read, text, code):
     assert code in dict(read(text).source.notes)
 
 
+def test_a_reader_may_have_the_initials_of_a_summary(read):
+    text = table("reader,case,truth,rating", "AB,{i},{t},{x}") + "SD,1,0,2\n"
+    assert read(text).readers == ("AB", "SD")
+
+
+def test_a_jafroc_workbook_that_lacks_a_sheet_says_so(refused, workbook):
+    refused(workbook(Truth=[["CaseID", "LesionID"], [1, 0]], TP=[["CaseID"]]), "FP", "--sheet")
+
+
 def test_a_key_to_codes_is_not_the_sheet_of_data(read, refused, workbook):
     rows = [["truth", "A"], *zip(TRUTH, RATINGS, strict=True)]
     key = [["code", "meaning"], [0, "well"], [1, "ill"]]
     assert read(workbook(Key=key, Data=rows)).ratings.ravel().tolist() == RATINGS
     refused(workbook(Key=key, Notes=[["by us"]]), "The sheet 'Key' is read", "--sheet")
+
+
+def test_a_large_file_keeps_its_text_identifiers(read, monkeypatch):
+    monkeypatch.setattr("rocktui.formats.delimited.BLOCK", 10)
+    assert read(NAMED).cases.tolist() == [f"P{i}" for i in range(1, 9)]

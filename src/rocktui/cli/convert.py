@@ -9,6 +9,7 @@ import typer
 from rocktui.cli.common import read, say, with_options
 from rocktui.engine.options import Options, option
 from rocktui.engine.reading import Reading
+from rocktui.report.text import safe
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,10 @@ def command(
         check_target(path, force=target.force, source="/dev/stdin" if source == "-" else source)
     format = target.to or ("csv" if path == "-" else format_of(path))
     study = read(source, reading)
-    if path == "-":
+    if path == "-" and sys.stdout.isatty():
+        for line in formats.encode(study, format).decode().splitlines():
+            print(*map(safe, line.split("\t")), sep="\t")
+    elif path == "-":
         sys.stdout.buffer.write(formats.encode(study, format))
     else:
         formats.write(study, path, format=format, force=target.force)

@@ -104,7 +104,8 @@ def _footer(sheet: Sheet, rows: list[int]) -> list[int]:
     for row in rows[:1:-1][:_MOST_FOOTERS]:
         first, *rest = (column for column in sheet.columns if column.text(row))
         word = fold(first.text(row))
-        named = rest and (_SUMMARY.fullmatch(word) or _SHORT_SUMMARY.fullmatch(word))
+        short = _SHORT_SUMMARY.fullmatch(word) and not headings.means(first.name, "reader")
+        named = rest and (short or _SUMMARY.fullmatch(word))
         summary = named and sum(fold(first.text(other)) == word for other in rows) == 1
         if not (summary or _is_remark(sheet, row, rows)):
             break

@@ -137,9 +137,12 @@ def _spanned(above: Sequence[str], names: list[str]) -> list[str] | None:
 def _best(rows: Sequence[Sequence[str]], survey: _Survey) -> int | None:
     """The fullest row that could be a header, before the data begin; of equals, the last."""
     best, merit, numbered = None, (0, 0), 0
+    # A title may have more cells than the table, by its commas, so only those above data count.
+    held = {j for row in rows[len(rows) // 2 :] for j, cell in enumerate(row) if cell}
     for i, row in enumerate(rows):
         if survey.could_head(row):
-            mine = len(set(row) - {""}), sum(map(headings.is_known, row))
+            names = {cell for j, cell in enumerate(row) if cell and j in held}
+            mine = len(names), sum(map(headings.is_known, row))
             # Data with a typo, or a row of units, must not displace the header above it.
             recurs = any(
                 c and c == d for below in rows[i + 1 :] for c, d in zip(row, below, strict=False)

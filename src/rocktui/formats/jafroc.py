@@ -26,17 +26,19 @@ _NEEDED = [
 ]
 
 
-def find_sheets(book: Workbook) -> list[str] | None:
+def find_sheets(book: Workbook) -> list[str]:
+    """Those of the three that are there, if the truth's is."""
     found = [[name for name in book.names if fold(name) in names] for names in _SHEETS]
-    return [names[0] for names in found] if all(found) else None
+    return [names[0] for names in found if names and found[0]]
 
 
 def read_jafroc(book: Workbook, reading: Reading) -> Draft:
     reading.allow(["decimal", "missing_values", *marks.OPTIONS], "a JAFROC workbook")
-    if not (names := find_sheets(book)):
+    if len(names := find_sheets(book)) < len(_SHEETS):
         raise InputError(
             f"The sheets are {listing(book.names)}.",
-            "A JAFROC workbook has Truth, TP and FP, or Truth, LL and NL.",
+            "A JAFROC workbook has Truth, TP and FP, or Truth, LL and NL. To read one sheet as a "
+            "table, name it with --sheet.",
             option="format",
         )
     truth, hits, false = (

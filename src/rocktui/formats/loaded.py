@@ -115,7 +115,7 @@ class Loaded:
         if (container := source.container(self._data)) == "a workbook":
             from rocktui.formats.jafroc import find_sheets
 
-            return "jafroc" if find_sheets(self._book) else "excel"
+            return "jafroc" if len(find_sheets(self._book)) > 1 else "excel"
         if container == "Parquet":
             return "parquet"
         self.stated, self._data = stated.split_stated(source.as_utf8(self._data))

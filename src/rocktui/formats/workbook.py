@@ -102,7 +102,8 @@ class Workbook:
         texts = ((n, cells) for n, row in enumerate(rows, 1) if any(cells := _texts(row)))
         sample = dict(islice(texts, SAMPLE))
         if not sample:
-            raise InputError(f"The sheet {name!r} is empty.", "Choose another.", option="sheet")
+            remedy = "Give it a row of column names, or choose another."
+            raise InputError(f"The sheet {name!r} is empty.", remedy, option="sheet")
         header = find_header(list(sample.values()), list(sample), "row", header_row)
         unit = f"sheet {name!r}, row"
         lines = range(header.end + 1, len(rows) + 1)

@@ -167,7 +167,7 @@ class Column:
         if len(rows) > _SAMPLE:  # Golden-ratio steps never fall in with a table's own period.
             rows = rows[(np.arange(_SAMPLE) * 0.6180339887 % 1 * len(rows)).astype(int)]
         codes = self.codes[rows]
-        return list(map(self.text, rows) if (codes < 0).any() else self.words[codes])
+        return list(map(self.text, rows.tolist()) if (codes < 0).any() else self.words[codes])
 
     @cached_property
     def kind(self) -> str:

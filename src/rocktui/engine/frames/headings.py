@@ -17,7 +17,8 @@ _ROLES = {
     "category": "rating|category|score|grade",
     "identifier": f"(case|patient|subject|subj|participant|accession|cluster|mrn|id){_SUFFIX}"
     "|(pat|pt|study|sample|specimen|record|image|lesion|exam)(id|no|nr)|pid|uid|identifier",
-    "row": r"|no|nr|num|number|row|obs|index|seq|serial|sample|specimen|record|unnamed\d+",
+    "row": r"|no|nr|num|number|row|obs|index|seq|serial|sample|specimen|record"
+    r"|(unnamed|indexlevel)\d+",
 }
 
 

@@ -221,7 +221,8 @@ def marks_per_case(study: Study, marks: Marks) -> Array:
     """As `ratings`: how many marks each reading holds."""
     counts = np.zeros(study.ratings.shape, int)
     np.add.at(counts.reshape(-1, len(study.truth)), (marks.false_curve, marks.false_case), 1)
-    np.add.at(counts.T, marks.lesion_case, marks.lesion_ratings.T > -np.inf)
+    hit = marks.lesion_ratings > -np.inf
+    np.add.at(counts.T, marks.lesion_case, hit.T)
     return counts
 
 

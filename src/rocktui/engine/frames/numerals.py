@@ -1,7 +1,7 @@
 """Numbers as people write them: decimal commas, grouped thousands and typographic signs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import product, repeat
 from operator import contains
 
@@ -15,7 +15,7 @@ MISSING = frozenset(
 _ANY_CASE = {
     "".join(letters): "nan"
     for word in MISSING
-    for letters in product(*zip(word, word.upper(), strict=True))
+    for letters in product(*({letter, letter.upper()} for letter in word))
 }
 
 _SIGNS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
@@ -90,7 +90,8 @@ def missing(words: Array) -> Bools:
 
 def plain_values(words: list[str], mark: str) -> Floats | None:
     """The numbers, quickly, if each word is missing or has no sign but `mark`, which may be ""."""
-    words = list(map(_ANY_CASE.get, words, words))  # type: ignore[arg-type]
+    spelled: Callable[[str, str], str] = _ANY_CASE.get
+    words = list(map(spelled, words, words))
     joined = "\0".join(words)
     # Python would take 1_2 for a number, and any point for the decimal mark.
     if "_" in joined or (mark != "." and "." in joined) or joined.count("\0") >= len(words):

@@ -207,10 +207,9 @@ class Roles:
     def _check(self) -> None:
         truth = self.one.get("truth")
         if truth and self.reading.truth is None:
-            twins = [c for c in self.sheet.columns if c.name == f"{truth.name} (2)"]
-            if twins and not np.array_equal(
-                *(values.in_order(c.labels).codes for c in [truth, *twins])
-            ):
+            twins = [c for c in self.sheet.columns if c.name in (truth.name, f"{truth.name} (2)")]
+            codes = [values.in_order(c.labels).codes for c in twins if len(twins) > 1]
+            if codes and (codes[0] != codes[1]).any():
                 raise InputError(
                     f"Two columns are named {truth.name!r}, and they differ.",
                     "If tables stand side by side, choose one with --truth and --score.",
