@@ -15,7 +15,7 @@ MISSING = frozenset(
 _ANY_CASE = {
     "".join(letters): "nan"
     for word in MISSING
-    for letters in product(*({letter, letter.upper()} for letter in word))
+    for letters in product(*zip(word, word.upper(), strict=True))
 }
 
 _SIGNS = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
@@ -25,7 +25,7 @@ _FORMS = {
         r"(?:e[-+]?\d+)?|[-+]?inf(?:inity)?",
         re.IGNORECASE,
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 # A number with something beside it, such as <0.01, (3.2), 4a or 12 mg.
 _NEARLY = re.compile(r"[<>≤≥=~($€£]{0,2} ?[-+−]?\d+(?:[.,]\d+)? ?([^\d\s]{0,8})")
