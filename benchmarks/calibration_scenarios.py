@@ -223,8 +223,8 @@ class Extended:
 
 
 def _one_reader():
-    """A grid for separate curves, and its hard corners for the designs and models that cost more."""
-    grid = [*product([(25, 25), (180, 20), (500, 500)], [0.6, 0.8, 0.95]), ((100, 100), 0.8)]
+    """A grid for separate curves, and its hard corners for designs and models that cost more."""
+    grid = list(product([(25, 25), (180, 20), (100, 100), (500, 500)], [0.6, 0.8, 0.95]))
     corners = [((25, 25), 0.6), ((25, 25), 0.95), ((180, 20), 0.8)]
     for family, rated in product(FAMILIES, [False, True]):
         separate, linked = [*grid, ((25, 25), 0.5)], corners
@@ -244,6 +244,8 @@ def _one_reader():
             yield OneReader(family, design, rated, *size, (auc, auc))
         if linked:
             yield OneReader(family, "paired", rated, 50, 50, (0.8, 0.95))
+        if linked and (rated or family == "empirical"):
+            yield OneReader(family, "paired", rated, 100, 100, (0.8, 0.8))
         if linked and rated:
             yield OneReader(family, "paired", rated, 500, 500, (0.8, 0.8))
         if (family, rated) == ("proper", False):

@@ -27,6 +27,7 @@ Replicator = Callable[[Floats], Floats]
 class Estimator(ABC):
     """What the covariance methods and the result ask of any view."""
 
+    empirical = True
     concave = False
     """Whether its curves can never fall below the chance line."""
 

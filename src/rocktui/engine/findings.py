@@ -17,7 +17,7 @@ from rocktui.engine.indices import Index
 from rocktui.engine.inference.anova import pseudovalues
 from rocktui.engine.inference.comparison import Comparison
 from rocktui.engine.inference.distributions import root
-from rocktui.engine.inference.intervals import NEGLIGIBLE, bounded, case_df, default_df
+from rocktui.engine.inference.intervals import NEGLIGIBLE, bounded, case_df, deciding, default_df
 from rocktui.engine.inference.one_shot import one_shot
 from rocktui.engine.result import Note, Table
 
@@ -72,7 +72,10 @@ def findings(estimator: Estimator, index: Index, spread: Spread, method: str) ->
     spread.covariance[unknown] = spread.covariance[:, unknown] = np.nan
     df, se = np.full(len(design), np.inf), root(spread.covariance.diagonal())
     if settings.interval == "auto":
-        df = 1 / (1 / default_df(index, spread.estimates, se, sizes) + spread.doubt)
+        # A maximum at a corner, or held up by concavity, moves too little when it is resampled.
+        sticky = index.maximum and (estimator.empirical or estimator.concave)
+        doubt = np.maximum(spread.doubt, sticky / deciding(index, sizes))
+        df = 1 / (1 / default_df(index, spread.estimates, se, sizes) + doubt)
         # An estimate without an error, such as a degenerate fit's, still has its numbers of cases.
         se = np.where(np.isnan(se) & ~unknown & (method != "none"), 0, se)
     interval = bounded(index, spread.estimates, se, df, sizes, settings, spread.bias)

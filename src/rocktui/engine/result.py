@@ -44,7 +44,7 @@ class Table(dict[str, Array]):
         if len(parts) == 1:
             return parts[0]
         blanks = {
-            name: "" if column.dtype.kind in "OU" else np.nan
+            name: "" if column.dtype.kind in "OUT" else np.nan
             for part in parts
             for name, column in part.items()
         }

@@ -31,7 +31,7 @@ def _share(index: Index, values: Floats | float) -> Floats:
     return np.clip((values - index.low) / (index.high - index.low), 0, 1)
 
 
-def _deciding(index: Index, sizes: Floats) -> Floats:
+def deciding(index: Index, sizes: Floats) -> Floats:
     """How few cases decide the index: those of one class in the part of the curve that it reads."""
     return np.maximum((sizes * np.array(index.tails)[:, None]).min(axis=0), 1)
 
@@ -45,7 +45,7 @@ def default_df(index: Index, estimate: Floats, se: Floats, sizes: Floats) -> Flo
     share, own = _share(index, estimate), sizes[list(index.rests_on)].min(axis=0)
     binomial = ratio(share * (1 - share) / own, (se / (index.high - index.low)) ** 2)
     rest = 1 - np.minimum(np.nan_to_num(binomial), 1)
-    return 1 / (1 / df + rest**2 / (_DF_PER_TAIL_CASE * _deciding(index, sizes)))
+    return 1 / (1 / df + rest**2 / (_DF_PER_TAIL_CASE * deciding(index, sizes)))
 
 
 def wilson(share: Floats, size: Floats, z: Floats) -> Floats:
@@ -58,6 +58,8 @@ def wilson(share: Floats, size: Floats, z: Floats) -> Floats:
 
 def _nominal_size(index: Index, share: Floats, sizes: Floats) -> Floats:
     """The size of a binomial sample as informative as these classes; for an area, Newcombe's."""
+    if index.maximum:
+        return deciding(index, sizes)
     if not index.is_area or len(index.rests_on) == 1:
         return sizes[list(index.rests_on)].min(axis=0)
     overlap = (1 - share) / (2 - share) + share / (1 + share)
@@ -124,7 +126,7 @@ def bounded(
     if form == "auto":
         shift = np.broadcast_to(_BIAS * bias / span, share.shape)
         limits -= [np.maximum(shift, 0), np.minimum(shift, 0)]
-        room, few = np.array([-share, 1 - share]), _deciding(index, sizes)
+        room, few = np.array([-share, 1 - share]), deciding(index, sizes)
         least = share - room * np.expm1(np.nan_to_num(_UNSEEN * np.log((1 - level) / 2) / few))
         limits = np.array([np.minimum(limits[0], least[0]), np.maximum(limits[1], least[1])])
         # The level at which that least interval would just reach chance.

@@ -30,7 +30,7 @@ def _view(result: Result, name: str, table: Table, figures: Sequence[str]) -> ta
         for key, column in table.items()
         if key in figures
         or key == "horizon"
-        or (column.dtype.kind in "OU" and key not in ("index", "uncertainty"))
+        or (column.dtype.kind in "OUT" and key not in ("index", "uncertainty"))
     ]
     return tables.view_of(result, name, Table((key, table[key][:_MOST_ROWS]) for key in kept))
 

@@ -226,7 +226,7 @@ class TableView(Grid):
         keep = np.ones(table.size, bool)
         for word in wanted.casefold().split():
             found = np.zeros(table.size, bool)
-            for column in (each for each in table.values() if each.dtype.kind in "OU"):
+            for column in (each for each in table.values() if each.dtype.kind in "OUT"):
                 names = [name for name in set(column.tolist()) if word in str(name).casefold()]
                 found |= np.isin(column, names)
             keep &= found
