@@ -56,4 +56,7 @@ def test_links(page):
 
 def test_the_example_script(capsys):
     runpy.run_path(str(ROOT / "examples/engine_alone.py"))
-    assert re.search(r"old - new, auc: -0\.\d+, p = 0\.0", capsys.readouterr().out)
+    areas = re.findall(r"^\w+ auc: \S+ \((\S+) to (\S+)\)", capsys.readouterr().out, re.M)
+    # The script's populations have the areas Φ(1.4/2) and Φ(2.2/2).
+    for (lower, upper), true in zip(areas, [0.758, 0.864], strict=True):
+        assert float(lower) < true < float(upper)
