@@ -2,6 +2,8 @@
 
 import pytest
 
+import rocktui
+
 NEGATIVES, POSITIVES = [1.2, 2.5, 3.1, 0.7], [3.5, 5.1, 2.4, 6.3]
 RATINGS = NEGATIVES + POSITIVES
 TRUTH = [0] * 4 + [1] * 4
@@ -112,3 +114,15 @@ def test_a_key_to_codes_is_not_the_sheet_of_data(read, refused, workbook):
 def test_a_large_file_keeps_its_text_identifiers(read, monkeypatch):
     monkeypatch.setattr("rocktui.formats.delimited.BLOCK", 10)
     assert read(NAMED).cases.tolist() == [f"P{i}" for i in range(1, 9)]
+
+
+def test_the_first_heading_says_which_way_a_two_by_two_table_lies(tmp_path):
+    def sizes(corner):
+        path = tmp_path / "table.csv"
+        path.write_text(f"{corner},positive,negative\npositive,31,17\nnegative,5,353\n")
+        truth = rocktui.read(path).truth
+        return (truth == 0).sum(), (truth == 1).sum()
+
+    assert (sizes("truth"), sizes("rating")) == ((358, 48), (370, 36))
+    with pytest.raises(rocktui.InputError, match="either the rows or the columns"):
+        sizes("")

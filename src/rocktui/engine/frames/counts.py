@@ -25,6 +25,8 @@ def _class_name(text: str) -> str:
 def _across(sheet: Sheet, reading: Reading) -> bool:
     """Whether the classes head two columns, beside one of categories."""
     names = [_class_name(column.name) for column in _counted(sheet)]
+    if len(sheet) == 2 and headings.means(sheet.columns[0].name, "truth"):
+        return False
     return len(names) == 2 and (len(sheet) != 2 or name_classes(names, reading))
 
 
@@ -43,6 +45,7 @@ def is_counts(sheet: Sheet, reading: Reading) -> bool:
     # One case of each class would hardly be a study.
     names = [column.name for column in counted]
     categories = len(names) > 2 or bool(reading.order) or all(map(numerals.is_number, names))
+    categories = categories or name_classes(names, reading)
     return len(sheet) == 2 and categories and not any(map(headings.is_known, names))
 
 
@@ -57,10 +60,17 @@ def as_rows(sheet: Sheet, reading: Reading) -> Sheet:
             "class with the categories across the top.",
             option="layout",
         )
+    sides = [first.text(row) for row in range(len(sheet))]
+    either = across and len(sides) == 2 and name_classes(list(map(_class_name, sides)), reading)
+    if either and not headings.means(first.name, "category"):
+        raise InputError(
+            "In this 2×2 table either the rows or the columns could be the truth.",
+            "Head its first column `truth` if the rows are, or `rating` if they are the test's.",
+        )
     for column in counted:
         values.counts(sheet.take(~column.blank), column.take(~column.blank))
     heads = [column.name for column in counted for _ in range(len(sheet))]
-    sides = [first.text(row) for row in range(len(sheet))] * len(counted)
+    sides *= len(counted)
     classes, categories = (heads, sides) if across else (sides, heads)
     counts = np.nan_to_num(np.concatenate([sheet.numbers(column) for column in counted]))
     columns = [
