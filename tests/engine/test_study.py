@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from definitions import arrays, in_design, study
 
@@ -14,7 +15,7 @@ def test_shapes_and_mappings():
     truth, ratings = arrays(1, 10, (2, 3))
     assert Study.from_arrays(truth, ratings).ratings[1, 2].tolist() == ratings[:, 1, 2].tolist()
     named = {"CT": ratings[:, 0, 0], "MR": ratings[:, 1, 0]}
-    for given in [named, pd.DataFrame(named)]:
+    for given in [named, pd.DataFrame(named), pl.DataFrame(named)]:
         subject = Study.from_arrays(pd.Series(truth), given)
         assert subject.treatments == ("CT", "MR")
         assert subject.ratings[:, 0].tolist() == ratings[:, :, 0].T.tolist()

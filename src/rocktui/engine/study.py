@@ -150,9 +150,9 @@ class Study:
         """
         from rocktui.engine import coercion
 
-        if hasattr(ratings, "keys") and np.ndim(ratings) != 1:  # type: ignore[arg-type]
+        if isinstance(ratings, Mapping) or hasattr(ratings, "columns"):
             named: Any = ratings
-            treatments = treatments or list(named.keys())
+            treatments = treatments or list(getattr(named, "columns", named))
             ratings = coercion.columns([named[name] for name in treatments])
         values = coercion.cube(cast(ArrayLike, ratings), "ratings")
         scale = Reading(truth_scale=truth_scale).truth_scale
