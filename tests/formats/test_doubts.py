@@ -117,12 +117,12 @@ def test_a_large_file_keeps_its_text_identifiers(read, monkeypatch):
 
 
 def test_the_first_heading_says_which_way_a_two_by_two_table_lies(tmp_path):
-    def sizes(corner):
+    def sizes(corner, **options):
         path = tmp_path / "table.csv"
         path.write_text(f"{corner},positive,negative\npositive,31,17\nnegative,5,353\n")
-        truth = rocktui.read(path).truth
+        truth = rocktui.read(path, **options).truth
         return (truth == 0).sum(), (truth == 1).sum()
 
     assert (sizes("truth"), sizes("rating")) == ((358, 48), (370, 36))
     with pytest.raises(rocktui.InputError, match="either the rows or the columns"):
-        sizes("")
+        sizes("", layout="counts")
