@@ -3,6 +3,7 @@
     python benchmarks/scaling.py [TEXT]     the jobs whose name contains TEXT
 
 Each figure comes from a process of its own, on fresh data. Memory includes the input and NumPy.
+A bootstrap has 200 replicates here, a tenth of the default.
 """
 
 import resource
@@ -100,10 +101,10 @@ JOBS = {
 
 def measure(name, cases):
     make, settings, _ = JOBS[name]
-    rocktui.analyze(make(200), **settings | {"replicates": 20})
+    rocktui.analyze(make(200), replicates=20, **settings)
     study = make(cases)
     start = time.perf_counter()
-    rocktui.analyze(study, **settings)
+    rocktui.analyze(study, replicates=200, **settings)
     seconds = time.perf_counter() - start
     return f"{seconds:.3g} s, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB"
 
