@@ -17,7 +17,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
-from calibration_scenarios import REPLICATES, scenarios
+from calibration_scenarios import COEFFICIENTS, REPLICATES, scenarios
 from scipy import stats
 
 import rocktui
@@ -43,6 +43,16 @@ def outcomes(result, text, truth):
         yield "estimate", covers[defined], wald_covers(each, true)[defined]
     elif not np.isnan(each["p"]).all():
         yield "chance test", ~(each["p"] < 0.05), wald_covers(each, true) | ~(each["se"] > 0)
+    if "subgroup_differences" in tables:
+        pairs = tables["subgroup_differences"]
+        yield "subgroup test", ~(pairs["p"] < 0.05), wald_covers(pairs, 0)
+    for term in tables["regression"]["term"] if text.startswith("adjusted") else []:
+        row, true = tables["regression"].where(term=term), COEFFICIENTS.get(term, 0)
+        yield (
+            f"ROC-GLM {term}",
+            (row["lower"] <= true) & (true <= row["upper"]),
+            wald_covers(row, true),
+        )
     if "differences" in tables:
         pairs = tables["differences"].where(index=text)
         if pairs.size > 1:

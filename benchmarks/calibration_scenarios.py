@@ -26,11 +26,14 @@ INDICES = (
 )  # fmt: skip
 AT_CUTOFF = ("sensitivity:4", "specificity:4")
 REPLICATES = 400
+# The ROC-GLM of the covariates scenario, in which no covariate changes the accuracy.
+COEFFICIENTS = {"a": 1.2, "b": 1}
 
 # The model that is fitted, and the population: its curves and the parameters for a strength s.
 FAMILIES = {
     "empirical": ("empirical", BinormalCurves, lambda s: [s, 0.7]),
     "binormal": ("binormal", BinormalCurves, lambda s: [s, 0.7]),
+    "binormal, filled": ("binormal", BinormalCurves, lambda s: [s, 0.7]),
     "proper": ("proper", ProperCurves, lambda s: [s, -0.1]),
     "proper, d_a = 0": ("proper", ProperCurves, lambda s: [0, -np.tanh(s / 2)]),
     "normal": ("normal", BinormalCurves, lambda s: [s, 0.7]),
@@ -97,7 +100,8 @@ class OneReader:
     def settings(self):
         model = FAMILIES[self.group][0]
         indices = INDICES + AT_CUTOFF * (model == "empirical" and self.rated)
-        return {"model": model, "indices": indices, "unpaired": self.design == "unpaired"}
+        filled = {"fill_empty": 0.1} if "filled" in self.group else {}
+        return {"model": model, "indices": indices, "unpaired": self.design == "unpaired"} | filled
 
     def study(self, rng):
         null = Scenario(
@@ -215,6 +219,8 @@ class Extended:
             verified = rng.random(n) < special.expit(0.7 * ratings - 0.2)
             return Study.from_arrays(np.where(verified, binary, np.nan), ratings)
         site, age = rng.random(n) < 0.3 + 0.4 * binary, noise[:, 0] + 0.5 * binary
+        if kind == "subgroups":
+            return Study.from_arrays(binary, ratings + site, subgroups=site.astype(str))
         covariates = {"site": site.astype(str), "age": age}
         return Study.from_arrays(binary, ratings + site + 0.5 * age, covariates=covariates)
 
@@ -228,14 +234,14 @@ def _one_reader():
     corners = [((25, 25), 0.6), ((25, 25), 0.95), ((180, 20), 0.8)]
     for family, rated in product(FAMILIES, [False, True]):
         separate, linked = [*grid, ((25, 25), 0.5)], corners
-        if (family, rated) in [("normal", True), ("bayesian", False)]:
+        if (family, rated) in [("normal", True), ("bayesian", False), ("binormal, filled", False)]:
             continue
         if family == "proper":
             separate = [each for each in separate if each[0][0] < 500 or each[1] == 0.8]
             linked = corners[:2] * rated
         elif family == "proper, d_a = 0":
             separate, linked = [*corners, ((100, 100), 0.8)], corners[2:] * rated
-        elif family in ("contaminated", "bigamma", "bayesian"):
+        elif family in ("contaminated", "bigamma", "bayesian", "binormal, filled"):
             separate, linked = corners[1 : 2 + (rated and family != "bayesian")], []
         design = "single" if family == "bayesian" else "unpaired"
         for size, auc in separate:
@@ -291,6 +297,6 @@ def _localization():
 
 def scenarios():
     sizes = {"continuous": 50, "ordinal": 50, "nominal": 60, "follow-up": 150, "covariates": 150}
-    sizes |= {"verification, rated": 200, "verification, continuous": 200}
+    sizes |= {"subgroups": 150, "verification, rated": 200, "verification, continuous": 200}
     extended = [Extended(f"{kind}, {n} cases", n) for kind, n in sizes.items()]
     return [*_readers(), *_localization(), *extended, *_one_reader()]
