@@ -10,7 +10,7 @@ from rocktui.engine.covariates.reference import Reference
 from rocktui.engine.covariates.regression import regression_table
 from rocktui.engine.curve import Curve
 from rocktui.engine.curves.empirical import EmpiricalCurves
-from rocktui.engine.curves.model import Counts, Curves
+from rocktui.engine.curves.model import Curves
 from rocktui.engine.design import Design
 from rocktui.engine.estimator import Estimator, Replicator
 from rocktui.engine.indices import Index
@@ -28,10 +28,7 @@ class AdjustedCurves(Curves):
     """The mean of the strata's curves at each FPF, each weighing as its share of the positives."""
 
     def __init__(self, reference: Reference, counts: Floats) -> None:
-        tables = [[Counts(s.table[None]) for s in reference.samples(row)] for row in counts]
-        self.strata = [
-            EmpiricalCurves(Counts.stack(each).cells) for each in zip(*tables, strict=True)
-        ]
+        self.strata = [EmpiricalCurves(cells) for _, _, cells in reference.tables(counts)]
         positives = np.array([curves.cells[:, 1].sum(axis=1) for curves in self.strata])
         self.shares = (positives / np.where(positives.any(axis=0), positives.sum(axis=0), np.nan))[
             ..., None

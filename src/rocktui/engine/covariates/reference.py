@@ -7,7 +7,7 @@ import numpy as np
 from rocktui.engine.arrays import Floats, Ints
 from rocktui.engine.design import Design
 from rocktui.engine.errors import InputError
-from rocktui.engine.sample import Sample
+from rocktui.engine.sample import categorize
 
 MAX_STRATA = 100
 
@@ -52,29 +52,33 @@ class Reference:
                 f"{name!r} has an infinite rating or covariate, which cannot be regressed.",
                 "Replace it with a number.",
             )
-        self.stratum = stratum
-        self.numeric = np.array([column - column.mean() for column in numeric])
+        self.numeric = np.array([(x - x.mean()) / (x.std() or 1) for x in numeric])
 
     def _residuals(self, counts: Floats) -> Floats:
+        """(B, cases), or (1, cases) if no covariate is numeric."""
         if not len(self.numeric):
-            return self.ratings
-        weights = counts * ~self.positive
-        totals = np.maximum(np.bincount(self.stratum, weights), 1)
-        within = np.array(
-            [
-                x - (np.bincount(self.stratum, weights * x) / totals)[self.stratum]
-                for x in self.numeric
-            ]
-        )
-        weighted = within * weights
-        slopes = np.linalg.lstsq(weighted @ within.T, weighted @ self.ratings)[0]
-        return self.ratings - slopes @ self.numeric
+            return self.ratings[None]
+        columns = np.vstack([self.numeric, self.ratings])
+        products = np.zeros((len(counts), len(self.numeric), len(columns)))
+        for members in self.strata:
+            negatives = members[~self.positive[members]]
+            weights, own = counts[:, None, negatives], columns[:, negatives]
+            means = weights @ own.T / np.maximum(weights.sum(axis=2, keepdims=True), 1)
+            products += ((own[:-1] - means[:, 0, :-1, None]) * weights) @ own.T
+        slopes = np.linalg.pinv(products[..., :-1], 1e-10) @ products[..., -1:]
+        # Not a matrix product, whose rounding may differ between cases and so break their ties.
+        return self.ratings - (slopes * self.numeric).sum(axis=1)
 
-    def samples(self, counts: Floats) -> Iterator[Sample]:
-        """Each stratum's sample, with these counts of the curve's cases as weights."""
+    def tables(self, counts: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
+        """For each stratum, given (B, cases) counts: its cases, their categories in each table,
+        and the (B, 2, categories) tables."""
         residuals = self._residuals(counts)
         for members in self.strata:
-            yield Sample.of(residuals[members], self.positive[members], members, counts[members])
+            category = np.array([categorize(row)[0] for row in residuals[:, members]])
+            size = int(category.max()) + 1
+            slot = (2 * np.arange(len(counts))[:, None] + self.positive[members]) * size + category
+            cells = np.bincount(slot.ravel(), counts[:, members].ravel(), len(counts) * 2 * size)
+            yield members, category, cells.reshape(-1, 2, size)
 
     def counts(self, counts: Floats, column: Ints) -> Floats:
         """(B, cases) from a bootstrap's (B, columns)."""

@@ -29,20 +29,22 @@ class Regression:
         self.terms = ["b", *terms]
         self.covariates = np.array(list(terms.values()), float).T[reference.positive]
         self.deviates = special.ndtri(_FPFS)
-        self.coefficients = self._fit(self._called(np.ones(len(reference.cases))))
+        self.coefficients = self._fit(self._called(np.ones((1, len(reference.cases))))[0])
 
     def _called(self, counts: Floats) -> Floats:
-        """(positives, grid); a positive that ties with negatives is called in part."""
-        ends = np.empty((2, len(counts)))
-        for sample in self.reference.samples(counts):
-            share = sample.table[0] / (sample.totals[0] or np.nan)
-            ends[:, sample.case] = np.array([1 - np.cumsum(share), share])[:, sample.category]
-        above, tied = ends[:, self.reference.positive, None]
-        return np.clip((_FPFS - above + 1e-10) / (tied + 1e-20), 0, 1)
+        """(B, positives, grid); a positive that ties with negatives is called in part."""
+        ends = np.empty((2, *counts.shape))
+        for members, category, cells in self.reference.tables(counts):
+            share = ratio(cells[:, 0], cells[:, 0].sum(axis=1, keepdims=True))
+            for end, values in zip(ends, [1 - share.cumsum(axis=1), share], strict=True):
+                end[:, members] = np.take_along_axis(values, category, 1)
+        above, tied = ends[..., self.reference.positive, None]
+        return np.clip((_FPFS + 1e-10 - above) / (tied + 1e-20), 0, 1)
 
     def _sum(self, values: Floats) -> Floats:
-        """Σ value × predictor, for (positives, grid) values."""
-        return np.append(values.sum(axis=0) @ self.deviates, values.sum(axis=1) @ self.covariates)
+        """Σ value × predictor, for (…, positives, grid) values."""
+        sums = values @ np.column_stack([self.deviates, np.ones(len(_FPFS))])
+        return np.append(sums[..., :1].sum(axis=-2), sums[..., 1] @ self.covariates, axis=-1)
 
     def _fit(self, called: Floats) -> Floats:
         """Fisher scoring; NaN if the terms are collinear or the classes separate."""
@@ -63,14 +65,13 @@ class Regression:
                 return beta
         return beta * np.nan
 
-    def change(self, counts: Floats) -> Floats:
-        """One scoring step from the full fit on a replicate (the estimating-function bootstrap)."""
+    def changes(self, counts: Floats) -> Floats:
+        """(B, terms) a scoring step from the full fit (the estimating-function bootstrap)."""
         if np.isnan(self.coefficients).any():
-            return self.coefficients
-        weights = counts[self.reference.positive, None] * self.gain
-        return np.linalg.solve(
-            self.information, self._sum(weights * (self._called(counts) - self.mean))
-        )
+            return np.tile(self.coefficients, (len(counts), 1))
+        weights = counts[:, self.reference.positive, None] * self.gain
+        scores = self._sum(weights * (self._called(counts) - self.mean))
+        return scores @ np.linalg.inv(self.information)
 
 
 def regression_table(
@@ -84,8 +85,7 @@ def regression_table(
     if settings.uncertainty != "none":
 
         def replicate(counts: Floats, column: np.ndarray) -> Floats:
-            parts = [[f.change(row) for row in f.reference.counts(counts, column)] for f in fits]
-            return np.hstack(parts)[None]
+            return np.hstack([f.changes(f.reference.counts(counts, column)) for f in fits])[None]
 
         changes = resample(
             estimator, lambda column: lambda counts: replicate(counts, column), progress
