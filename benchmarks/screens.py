@@ -64,10 +64,13 @@ class Terminal:
             os.read(self.master, 1 << 16) if select.select([self.master], [], [], wait)[0] else b""
         )
 
-    def until(self, text):
+    def until(self, text, unless=(), wait=120):
         seen = b""
-        while text.encode() not in _CODES.sub(b"", seen):
-            if not (more := self.read(120)):
+        while text.encode() not in (plain := _CODES.sub(b"", seen)):
+            if any(each.encode() in plain for each in unless):
+                plain += _CODES.sub(b"", self.read(0.5))
+                raise RuntimeError(" ".join(plain.decode(errors="replace").split())[-2000:])
+            if not (more := self.read(wait)):
                 raise TimeoutError(f"{text!r} never appeared")
             seen += more
 
@@ -88,6 +91,18 @@ class Terminal:
         os.write(self.master, keys.encode())
         self.until(text)
         self.drain(1.5)
+
+
+def time_to_results(arguments):
+    """Seconds from the start of `rocktui FILE [options]` to its drawn results, and its peak MB."""
+    stopped = ("No study yet", "╔", "Error", "Traceback")  # The corner is a dialog's.
+    with Terminal(list(map(str, arguments)), 80, 24) as terminal:
+        terminal.until("4 Results", stopped)
+        os.write(terminal.master, b"4")
+        terminal.until(" Summary  ", stopped, wait=900)  # The first tab, not the panel of step 3.
+        seconds = terminal.drain()[1] - terminal.started
+        status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+        return seconds, int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
 
 def report(name, times):
