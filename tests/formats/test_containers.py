@@ -171,9 +171,9 @@ def test_a_preview_shows_what_a_study_still_needs(saved):
         assert caught.value.option == option
         reading = Reading.of(reading, **{option: value})
     assert loaded.study(reading).treatments == ("size",)
-    later = loaded.preview(Reading.of(reading, scores="grade", ignored="sex"))
+    later = loaded.preview(Reading.of(reading, scores="grade", ignore="sex"))
     assert (later.classes, later.words) == (("a", "b"), ("high", "low", "mid"))
-    assert [c.role for c in later.columns] == ["identifier", "ignored", "truth", "", "score"]
+    assert [c.role for c in later.columns] == ["identifier", "ignore", "truth", "", "score"]
     assert formats.load(saved(IMRMC)).preview() is None
 
 

@@ -178,6 +178,6 @@ def test_the_account_covers_every_row(read):
 def test_a_first_line_states_options_that_the_user_overrides(read, refused):
     text = "# rocktui: --smaller T4 --covariate 'Ferritin µg/l'\n" + CLEAN
     assert read(text).smaller == {"T4"} and list(read(text).covariates) == ["Ferritin µg/l"]
-    study = read(text, larger="T4", ignored="Ferritin µg/l")
+    study = read(text, larger="T4", ignore="Ferritin µg/l")
     assert not study.smaller and not study.covariates
     refused("# rocktui: --colour red\n" + CLEAN, "line 1", "--colour")

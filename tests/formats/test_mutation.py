@@ -27,7 +27,7 @@ OPTIONS = [
     *({"format": name} for name in ["labroc", "rockit", "labmrmc", "imrmc", "jafroc", "csv"]),
     *({"layout": name} for name in ["rows", "grouped", "counts"]),
     *({"truth_scale": name} for name in ["ordinal", "continuous", "nominal"]),
-    *({name: "case"} for name in ["cluster", "subgroup", "covariates", "count", "ignored"]),
+    *({name: "case"} for name in ["cluster", "subgroup", "covariates", "count", "ignore"]),
     *({name: "rating"} for name in ["reader", "located", "time", "truth", "case"]),
     {"decimal": "comma"},
     {"header_row": 0},

@@ -45,7 +45,7 @@ class Reading(Options):
     scores: tuple[str, ...] = option(
         (), str, "A column of ratings; every numeric column by default.", "COL", flag="--score"
     )
-    ignored: tuple[str, ...] = option((), str, "A column to leave out.", "COL", flag="--ignore")
+    ignore: tuple[str, ...] = option((), str, "A column to leave out.", "COL")
     reader: str | None = option(None, str, "The column that names the reader.", "COL")
     treatment: str | None = option(None, str, "The column that names the treatment.", "COL")
     case: str | None = option(None, str, "The column that identifies the case.", "COL")

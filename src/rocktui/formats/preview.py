@@ -19,7 +19,7 @@ LABELS = 50
 class ColumnView(NamedTuple):
     name: str
     role: str
-    """`score`, `covariate`, `identifier`, `ignored`, an option such as `truth`, or "" if unused."""
+    """`score`, `covariate`, `identifier`, an option such as `truth` or `ignore`, or "" if unused."""
     kind: str
     """`numbers`, `text` or `empty`."""
     labels: tuple[str, ...]
@@ -49,7 +49,7 @@ def preview_of(sheet: Sheet, reading: Reading) -> Preview:
     classes: tuple[str, ...] = ()
     scores: list[Column] = []
     with suppress(InputError):
-        roles = {sheet.find(name, "ignored").name: "ignored" for name in reading.ignored}
+        roles = {sheet.find(name, "ignore").name: "ignore" for name in reading.ignore}
         ready = sheet.under(reading)
         layout = layout_of(ready, reading)
         if layout == "grouped" and (found := grouped.find_pairs(ready, reading)):

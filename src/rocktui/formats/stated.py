@@ -47,7 +47,7 @@ def overridden(stated: Reading, reading: Reading) -> Reading:
 
     Directions add up, and --ignore takes a column's stated part away.
     """
-    ignored = set(map(fold, reading.ignored))
+    ignored = set(map(fold, reading.ignore))
     kept: dict[str, Any] = {}
     for name, value in stated.given().items():
         dropped = set(map(fold, reading.larger)) | ignored if name == "smaller" else ignored

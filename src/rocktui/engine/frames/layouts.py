@@ -17,7 +17,7 @@ TABLE_OPTIONS = (
     "decimal",
     "missing_values",
     "layout",
-    "ignored",
+    "ignore",
 )
 """The options of every table, whatever its layout."""
 

@@ -46,10 +46,10 @@ class Sheet:
 
     def under(self, reading: Reading) -> "Sheet":
         """The sheet under the options that come before any layout."""
-        ignored = [self.find(name, "ignored") for name in reading.ignored]
+        ignored = [self.find(name, "ignore") for name in reading.ignore]
         columns = [column for column in self.columns if column not in ignored]
         if not columns:
-            raise InputError("Every column is ignored.", "Keep some.", option="ignored")
+            raise InputError("Every column is ignored.", "Keep some.", option="ignore")
         if reading.missing_values:
             columns = [column.without(reading.missing_values) for column in columns]
         mark = {"point": ".", "comma": ",", None: ""}[reading.decimal]
