@@ -1,7 +1,8 @@
 """The main screen: the four steps, and the work that leads from one to the next."""
 
+import gc
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -33,9 +34,14 @@ STEPS = ("Input", "Fitting", "Analysis", "Results")
 INPUT, FITTING, ANALYSIS, RESULTS = range(4)
 
 
-def _step_class(step: int) -> "type[Step]":
-    module = import_module(f"rocktui.tui.steps.{STEPS[step].lower()}")
-    return getattr(module, f"{STEPS[step]}Step")
+@cache
+def _step_classes() -> "list[type[Step]]":
+    """The steps bring the engine with them, so they are loaded after the first frame."""
+    modules = [import_module(f"rocktui.tui.steps.{name.lower()}") for name in STEPS]
+    # From here on, collections must be too short to delay a key: small, and not of the modules.
+    gc.freeze()
+    gc.set_threshold(5000)
+    return [getattr(module, f"{name}Step") for module, name in zip(modules, STEPS, strict=True)]
 
 
 class Workbench(Page):
@@ -85,8 +91,7 @@ class Workbench(Page):
         def work(progress: "Progress") -> "Opened":
             from rocktui.tui.opening import open_file
 
-            for step in range(len(STEPS)):
-                _step_class(step)
+            _step_classes()
             return open_file(path, reading, None if fresh else before, progress)
 
         def failed(error: InputError) -> Awaitable[None]:
@@ -176,7 +181,7 @@ class Workbench(Page):
             if moved:
                 self.minimize()
             if step not in self.steps:
-                made = _step_class(step)(self)
+                made = _step_classes()[step](self)
                 await self.stage.mount(made)
                 self.steps[step] = made
             front = self.steps[step]
@@ -201,7 +206,7 @@ class Workbench(Page):
 
         async def failed(error: InputError) -> None:
             owners = [
-                step for step in (INPUT, FITTING) if error.option in _step_class(step).OPTIONS
+                step for step in (INPUT, FITTING) if error.option in _step_classes()[step].OPTIONS
             ]
             await self.show(owners[0] if owners else ANALYSIS)
             if not self.steps[self.step].settle(error):

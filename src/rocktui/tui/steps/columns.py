@@ -200,7 +200,7 @@ class Columns(Grid):
             return super().line(row, room)
         text = Text(" ")
         for i, size in self.in_view:
-            look = self.look("muted" if self.roles[i] in ("–", "ignored") else "value")
+            look = self.look("muted" if self.roles[i] in ("–", "ignore") else "value")
             text.append(pad(self.roles[i], size, self.right[i]), look + self.cell_style(row, i))
             text.append("  ")
         text.rstrip()

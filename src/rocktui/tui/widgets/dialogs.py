@@ -14,6 +14,7 @@ from rocktui.engine.errors import InputError
 from rocktui.report.text import safe
 from rocktui.tui import keys
 from rocktui.tui.widgets.bars import KeyBar
+from rocktui.tui.widgets.frames import Steady
 from rocktui.tui.widgets.menu import Item, Menu
 
 
@@ -42,7 +43,7 @@ class Field(Input):
         return action not in ("submit", "copy") and not action.startswith(("scroll", "page"))
 
 
-class Dialog(ModalScreen[None]):
+class Dialog(Steady, ModalScreen[None]):
     BINDINGS = keys.DIALOG
     AUTO_FOCUS = ""
     # A class set by the size would style every widget over again as the dialog opens.
@@ -67,6 +68,9 @@ class Dialog(ModalScreen[None]):
     def on_mount(self) -> None:
         self._fit()
         self.set_focus(next((each for each in self.query("*") if each.can_focus), None))
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # They have only just been worked out.
 
     def _fit(self) -> None:
         """A long list or text scrolls, and leaves room for the note and the keys."""

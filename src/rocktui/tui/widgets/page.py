@@ -14,13 +14,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding
 from textual.containers import Vertical
-from textual.screen import Screen
 from textual.widgets import Static
 
 from rocktui.tui import keys
 from rocktui.tui.widgets.bars import KeyBar
 from rocktui.tui.widgets.dialogs import Picker, Reader, prose
 from rocktui.tui.widgets.exports import offer
+from rocktui.tui.widgets.frames import Steady
 from rocktui.tui.widgets.job import Job
 from rocktui.tui.widgets.menu import RADIO, Item
 
@@ -29,7 +29,7 @@ MAX_COPIED = 1_000_000
 """Characters. Terminals drop longer clipboard messages, and a slow link would stall on them."""
 
 
-class Page(Screen[None], inherit_bindings=False):
+class Page(Steady, inherit_bindings=False):
     """Subclasses give `body`. `job` shows its progress over the help line."""
 
     BINDINGS = keys.PAGE
