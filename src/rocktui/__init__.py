@@ -1,8 +1,7 @@
 """ROC analysis. The public names load on first use, so that the command line starts quickly."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
+# Until `cli.main` runs, Ctrl+C prints a traceback, so not even `typing` is imported here.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from rocktui.engine.analysis import analyze as analyze
     from rocktui.engine.analysis import auc as auc
@@ -51,6 +50,8 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> object:
+    from importlib import import_module
+
     if name not in _HOMES:
         raise AttributeError(f"module 'rocktui' has no attribute {name!r}")
     return getattr(import_module(f"rocktui.{_HOMES[name]}"), name)

@@ -39,7 +39,7 @@ def large(tmp_path_factory):
 def test_only_what_is_needed_is_loaded():
     assert not loaded("analyze", "--help") & {"numpy", "pydantic", "rich"}
     unwanted = {"pydantic", "matplotlib", "textual", "scipy.stats"}
-    assert not loaded("inspect", MARKERS) & unwanted
+    assert not loaded("inspect", MARKERS) & {*unwanted, "scipy", "plotext._doc.tools"}
     found = loaded("analyze", MARKERS)
     assert "scipy" in found and not found & {*unwanted, "plotext", "rich.console"}
 
@@ -100,6 +100,20 @@ def test_a_closed_pipe_is_quiet_and_the_file_is_saved(tmp_path, words):
     )
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"Saved r.csv\n")
+
+
+def test_an_interrupt_during_the_first_import_is_quiet():
+    script = """if True:
+        import sys
+        class Interrupter:
+            def find_spec(self, name, *_):
+                if name not in ("rocktui", "rocktui.cli"):
+                    raise KeyboardInterrupt
+        sys.meta_path.insert(0, Interrupter())
+        from rocktui.cli import main
+        main()"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 def test_an_interrupt_that_a_loading_library_disguises_leaves_no_traceback():
