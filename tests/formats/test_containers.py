@@ -5,6 +5,7 @@ import hashlib
 import io
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import polars
@@ -17,6 +18,8 @@ from rocktui.engine.reading import Reading
 from rocktui.formats import source
 
 TEXT = "truth,A\n0,1.5\n0,2\n1,3\n"
+BOOKS = Path(__file__).parent / "workbooks"
+"""Simulated, and written by xlwt, pyxlsbwriter and odfpy."""
 ROWS = [["truth", "A"], [0, 1.5], [0, 2], [1, 3]]
 IMRMC = (
     "A title\nN0:2\nN1:1\nNR:2\nNM:1\nBEGIN DATA:\n-1,a,truth,0\n-1,b,0,0\ntruth,c,truth,1\n"
@@ -52,6 +55,8 @@ def test_standard_input(monkeypatch):
         (gzip.compress(TEXT.encode())[:-6], "cut off"),
         (b"PK\x03\x04 and no more", "workbook"),
         (b"PAR1\0\0\0", "Parquet"),
+        (b"<html><table><tr><td>truth</td><td>A</td></tr>", "HTML"),
+        (b'[{"truth": 0, "A": 1},\n{"truth": 1, "A": 2}]', "JSON"),
         (b"x" * 2**21, "limit"),
         (b"a," * 6000 + b"\n" + b"1," * 6000, "5,000 columns"),
     ],
@@ -104,6 +109,28 @@ def test_the_first_sheet_with_a_table_is_read_unless_another_is_chosen(read, ref
 def test_a_spreadsheet_error_is_not_a_blank(refused, workbook):
     book = workbook(lambda sheet: sheet.write_formula("B3", "=1/0", None, "#DIV/0!"), Data=ROWS)
     refused(book, "sheet 'Data', row 3", "#DIV/0!")
+
+
+@pytest.mark.parametrize("kind", ["xls", "xlsb", "ods"])
+def test_the_other_kinds_of_workbook(read, refused, kind):
+    data = (BOOKS / f"panel.{kind}").read_bytes()
+    study = read(data)
+    assert (study.treatments, study.source.title) == (("T4", "Ferritin µg/l"), "Thyroid panel")
+    assert_array_equal(study.truth, [0, 0, 0, 1, 1])
+    expected = [[4.88, 5.95, 5.41, 8.14, 7], [5.1, np.nan, 6.5, 12, 6.22]]
+    assert_array_equal(study.ratings[:, 0], expected)
+    refused(data[:1000], "damaged")
+
+
+def test_an_error_is_text_in_xls_but_stored_as_a_blank_in_ods(read, refused):
+    refused((BOOKS / "panel.xls").read_bytes(), "row 3", "#DIV/0!", sheet="Errors")
+    assert "missing-ratings" in dict(
+        read((BOOKS / "panel.ods").read_bytes(), sheet="Errors").source.notes
+    )
+
+
+def test_options_stated_in_a_workbook_are_not_passed_over(refused, workbook):
+    refused(workbook(Data=[["# rocktui: --smaller A"], *ROWS]), "row 1", "--smaller A")
 
 
 def test_a_stored_number_has_no_decimal_mark_to_mistake(read, workbook):
@@ -178,6 +205,6 @@ def test_a_preview_shows_what_a_study_still_needs(saved):
 
 
 def test_a_plain_table(saved):
-    table = formats.read_columns(saved("reader;note;estimate\n01;a;0,5\n2;b;\n"))
-    assert table["reader"].tolist() == ["01", "2"] and table["note"].tolist() == ["a", "b"]
+    table = formats.load(saved("reader;note;estimate\n01;A;0,5\n2;a;\n")).columns()
+    assert table["reader"].tolist() == ["01", "2"] and table["note"].tolist() == ["A", "A"]
     assert_array_equal(table["estimate"], [0.5, np.nan])

@@ -55,6 +55,8 @@ SAME = {
     "empty columns": each_line(",{},"),
     "trailing separators": HEAD + each_line("{},", BODY),
     "totals": CLEAN + "Total,44.9,1247.6\nMean,6.4,208\n\nSource: the second site\n",
+    "more totals": CLEAN + "Avg,6.4,208\nStd. dev.,1.4,503\nSEM,0.5,205\n",
+    "remark with a comma": CLEAN + "Two were repeated, see the log\n",
     "typed": CLEAN.replace("\nnormal,4", "\n Normal ,4").replace("abnormal,7", "ABNORMAL,7"),
     "minus sign": CLEAN.replace("-", "−"),
     "exponent": CLEAN.replace("4.88", "4.88E+000"),
@@ -181,3 +183,27 @@ def test_a_first_line_states_options_that_the_user_overrides(read, refused):
     study = read(text, larger="T4", ignore="Ferritin µg/l")
     assert not study.smaller and not study.covariates
     refused("# rocktui: --colour red\n" + CLEAN, "line 1", "--colour")
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "A title\r# rocktui: --smaller T4\n",
+        "sep=,\n# rocktui: --smaller T4,,\n",
+        '"# rocktui: --smaller ""T4""",,\n',
+    ],
+)
+def test_stated_options_outlast_a_title_and_a_spreadsheet(read, top):
+    study = read(top + CLEAN)
+    assert study.smaller == {"T4"}
+    assert_array_equal(study.ratings[:, 0], RATINGS)
+
+
+def test_a_result_beyond_a_limit_is_not_to_be_called_missing(refused):
+    error = refused(CLEAN.replace("0.69", "<0.7"), "line 7", "'<0.7'", "beyond")
+    assert "missing" not in error.remedy and not error.option
+
+
+@pytest.mark.parametrize("form", ["'{}", '="{}"'])
+def test_numbers_guarded_as_text_do_not_lose_their_column(refused, form):
+    refused(with_column("CRP", form.format("{i}.5")), "line 2", "'CRP'")

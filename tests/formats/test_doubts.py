@@ -86,7 +86,7 @@ def test_a_grouped_sheet_may_number_its_rows(read):
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        (table("normal,abnormal", "{x},{y}") + "\n3.1,6.9\n", "last-row"),
+        (table("normal,abnormal", "{x},{y}") + "\n3.9,6.1\n", "last-row"),
         (table("no,pending", "{w},{x}"), "header"),
         ("Title\nL\n1 50\n4 20\n*\n2 80\n5 60\n*\n", "case-numbers"),
     ],

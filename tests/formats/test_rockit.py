@@ -42,6 +42,10 @@ def test_labroc(read, text):
         ROCKIT.replace('"CT" "MRI scan"', "CT\tMRI scan"),
         ROCKIT.replace("#", "NA").replace("\n", "\t\r\n"),
         ROCKIT.replace("2.5", "2.5E+000 case #1"),
+        'A title\n"CT", "MRI scan"\nL, s\n1, 2.5\n#, 3\n*\n4, #\n5, 6, seen twice\n*\n',
+        'A title\n"CT" "MRI scan"\nL s\n1,2.5\n#,3\n*\n4,#\n5,6\n*\n',
+        'A title,\nCT,MRI scan\nL,s\n1,"2,5"\n,3\n,\n*,\n4,\n5,6\n*,\n,\n',
+        "A title;;\nCT;MRI scan;\nL;s;\n1;2,5;\n#;3;\n*;;\n4;;\n5;6;\n*;;\n",
     ],
 )
 def test_rockit(read, text):
@@ -58,6 +62,9 @@ def test_rockit(read, text):
         LABMRMC,
         LABMRMC.replace("A title", ""),
         LABMRMC.replace("Lee\n", 'Lee\n"CT" "MRI"\nL S\n'),
+        "".join(f"{line},\n" for line in LABMRMC.splitlines())
+        .replace(" ", ",")
+        .replace("r,S", "r S"),
         described(LABMRMC, [0, 1, 2] * 2),
         described(LABMRMC, ["case 1", "case 2", "case 3"] * 2),
     ],
@@ -94,6 +101,7 @@ def test_selection_and_direction(read):
         (LABROC.replace("3\n4\n", ""), ["no positive"]),
         (ROCKIT.replace("5 6", "5"), ["line 8", "1 of the 2"]),
         (ROCKIT.replace("5 6", "5 6 7"), ["line 8", "too many"]),
+        ('T\n"CT" "MR"\nL L\n1,5,2,5\n*\n3,5,4,5\n*\n', ["line 4", "too many"]),
         (ROCKIT.replace("L s", "L"), ["line 3", "MRI scan"]),
         (ROCKIT.replace("title\n", "title\nKIT\n"), ["line 2", "KIT"]),
         (described(LABROC, [0.5, 1.5, 2.5, 3.5]), ["line 3", "too many"]),
@@ -109,6 +117,17 @@ def test_damage_is_refused_with_its_place(refused, text, words):
     refused(text, *words)
 
 
+def test_a_comma_before_what_may_be_a_case_number_waits_for_an_option(read, refused):
+    text = "A title\nL\n1,1\n3,2\n2,3\n*\n5,4\n4,5\n*\n"
+    refused(text, "line 3", "'1,1'", "--decimal comma", "--separator comma")
+    assert_array_equal(read(text, separator="comma").ratings, [[[1, 3, 2, 5, 4]]])
+    assert_array_equal(read(text, decimal="comma").ratings, [[[1.1, 3.2, 2.3, 5.4, 4.5]]])
+
+
+def test_names_on_the_first_line_need_no_title(read):
+    assert read(ROCKIT.removeprefix("A title\n")).treatments == ("CT", "MRI scan")
+
+
 def test_an_option_for_tables_is_refused_rather_than_ignored(refused):
     assert refused(ROCKIT, "--cluster", cluster="patient").option == "cluster"
 
@@ -122,3 +141,4 @@ def test_the_format_can_be_overridden(read, refused):
 def test_a_table_with_words_like_directions_is_a_table(read):
     study = read("Sample list\nstatus\tscore\n0\t1\n0\t2\n1\t3\n")
     assert (study.source.format, study.treatments) == ("csv", ("score",))
+    assert read("small,large\n1.5,2\n2,4\n3,5\n", positive="large").source.format == "csv"

@@ -4,7 +4,6 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from rocktui.engine.arrays import Array
 from rocktui.engine.frames import study_from_frame
 from rocktui.engine.reading import Reading
 from rocktui.engine.study import Study
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from rocktui.formats.writers import encode, write
     from rocktui.saving import StrPath
 
-__all__ = ["ColumnView", "Loaded", "Preview", "encode", "load", "read", "read_columns", "write"]
+__all__ = ["ColumnView", "Loaded", "Preview", "encode", "load", "read", "write"]
 _HOMES = {"ColumnView": "preview", "Preview": "preview", "encode": "writers", "write": "writers"}
 
 
@@ -39,13 +38,10 @@ def read(source: Any, reading: Reading | None = None, **keywords: Any) -> Study:
 
     The keywords are the reading options of the command line, plural where an option repeats:
     `read("panel.csv", positive="Hypothyroid", scores=["T4", "T5"], smaller=["T4"])`.
+    The format is recognised from the content, and `-` is standard input. What was assumed is in
+    `study.source.notes`, and what could be read two ways raises `InputError`.
     """
     reading = Reading.of(reading, **keywords)
     if isinstance(source, str | os.PathLike):
         return load(source, reading).study()
     return study_from_frame(source, reading)
-
-
-def read_columns(path: "StrPath", reading: Reading | None = None) -> dict[str, Array]:
-    """A file's table as it stands: columns of floats, NaN where missing, and columns of text."""
-    return load(path, reading).columns()

@@ -24,10 +24,16 @@ BLOCK = 2**19
 """Characters. A shorter file keeps every cell as it was spelled."""
 MAX_LINE = 2**20
 _TYPES: dict[str | None, type] = {"": np.int64, ".": np.float64}
+_DOCUMENT = re.compile(rb'\s*(<(\?xml|!doctype|html|table)|\[?\s*{\s*"|{\\rtf|%PDF)', re.IGNORECASE)
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,14}")
 
 
 def read_delimited(text: bytes, reading: Reading) -> Sheet:
+    if _DOCUMENT.match(text):
+        raise InputError(
+            "This is an HTML, XML, JSON, RTF or PDF document, whatever its name says.",
+            "Open it in a spreadsheet or an editor, and save the data as CSV or plain text.",
+        )
     start = list(islice(lines_of(text), 5 * SAMPLE))
     if max(map(len, start), default=0) > MAX_LINE:
         raise InputError(

@@ -1,6 +1,5 @@
 """Rows of cells, from text or a workbook, gathered into a sheet."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -10,16 +9,11 @@ import numpy as np
 from rocktui.engine.arrays import Ints
 from rocktui.engine.errors import InputError, listing
 from rocktui.engine.frames import headings
-from rocktui.engine.frames.column import Column, fold
-from rocktui.engine.frames.numerals import is_word
+from rocktui.engine.frames.column import Column
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.result import Note
+from rocktui.formats.footer import find_footer, opening
 from rocktui.formats.header import SAMPLE, Header
-
-_SUMMARY = re.compile(r"((grand )?totals?|mean|average|median|stdev|minimum|maximum|count):?")
-_SHORT_SUMMARY = re.compile(r"(sum|sd|std|min|max|n):?")
-"""These may also be a name, initials or a label."""
-_MOST_FOOTERS = 12
 
 
 class Block(NamedTuple):
@@ -73,9 +67,9 @@ def sheet_of(header: Header, blocks: list[Block], unit: str) -> Sheet:
         kept |= ~column.blank
     empty = int((~kept[: np.flatnonzero(kept).max(initial=0)]).sum())
     last = np.flatnonzero(kept)[-SAMPLE:].tolist()
-    if footer := _footer(sheet, last):
+    if footer := find_footer(sheet, last):
         kept[footer] = False
-        texts = [_opening(sheet, row) for row in footer]
+        texts = [opening(sheet, row) for row in footer]
         message = f"From {sheet.place(footer[0])} on is a summary or a remark, and is skipped"
         notes.append(Note("rows-skipped", f"{message}: {listing(texts)}."))
     elif len(last) > 3 and np.flatnonzero(np.diff(last) > 1).tolist() == [len(last) - 2]:
@@ -92,48 +86,3 @@ def sheet_of(header: Header, blocks: list[Block], unit: str) -> Sheet:
         skipped=(("empty", empty), ("summary or remark", len(footer))),
         notes=tuple(notes),
     )
-
-
-def _opening(sheet: Sheet, row: int) -> str:
-    return next(filter(None, (column.text(row) for column in sheet.columns)))
-
-
-def _footer(sheet: Sheet, rows: list[int]) -> list[int]:
-    """The last rows, as far as each is a remark, or a summary whose name is on no other row."""
-    footer: list[int] = []
-    for row in rows[:1:-1][:_MOST_FOOTERS]:
-        first, *rest = (column for column in sheet.columns if column.text(row))
-        word = fold(first.text(row))
-        short = _SHORT_SUMMARY.fullmatch(word) and not headings.means(first.name, "reader")
-        named = rest and (short or _SUMMARY.fullmatch(word))
-        summary = named and sum(fold(first.text(other)) == word for other in rows) == 1
-        if not (summary or _is_remark(sheet, row, rows)):
-            break
-        footer.insert(0, row)
-    words = {row: fold(_opening(sheet, row)) for row in footer}
-    doubtful = [row for row in footer if _SHORT_SUMMARY.fullmatch(words[row])]
-    if not doubtful or any(map(_SUMMARY.fullmatch, words.values())):
-        return footer
-    if [words[row] for row in doubtful] == ["n"]:
-        return [row for row in footer if row > doubtful[0]]
-    if any(c.few(2) and not c.missing[doubtful].any() for c in sheet.columns):
-        raise InputError(
-            f"{listing([_opening(sheet, doubtful[0])])} could name a case or a summary.",
-            "Rename it if it is a case, or else delete the summary's rows.",
-            place=sheet.place(doubtful[0]),
-        )
-    return footer
-
-
-def _is_remark(sheet: Sheet, row: int, rows: list[int]) -> bool:
-    """Words in the first column, unlike those of the data: a cut-off P13 or abnor is no remark."""
-    first, *others = sheet.columns
-    text, beside = first.text(row), list(filter(None, (c.text(row) for c in others)))
-    if not all(map(is_word, [text, *beside])) or (beside and not text.startswith("#")):
-        return False
-    # A mistyped number may end a column too, but a remark has several words or none.
-    if first.kind != "text" and " " not in text and any(map(str.isalnum, text)):
-        return False
-    data = (other for other in rows if other != row and any(c.text(other) for c in others))
-    stem, *stems = (re.sub(r"\d+", "0", fold(first.text(each))) for each in [row, *data])
-    return text.startswith("# ") or not any(other.startswith(stem) for other in stems)

@@ -11,6 +11,7 @@ from rocktui.engine.frames import headings, numerals
 from rocktui.engine.frames.column import fold, tidy
 from rocktui.engine.frames.numerals import is_word
 from rocktui.engine.result import Note
+from rocktui.formats.stated import PREFIX
 
 SAMPLE = 200
 """The filled rows that are looked at."""
@@ -114,6 +115,13 @@ def find_header(
         if at and (spanned := _spanned(rows[at - 1], names)):
             start, names = at - 1, spanned
     titles = [tidy(" ".join(filter(None, row))) for row in rows[:start]]
+    for title, line in zip(titles, lines, strict=False):
+        if title.startswith(PREFIX):  # To pass over a direction or a cluster changes the results.
+            raise InputError(
+                f"{listing([title])} states options, which only a text file can, and on one line.",
+                f"Delete this {unit}, and give the options in the command.",
+                place=f"{unit} {line}",
+            )
     if titles:
         message = f"What stands above {unit} {lines[start]} is taken as a title"
         notes.append(Note("rows-skipped", f"{message}: {listing(titles, 3)}."))

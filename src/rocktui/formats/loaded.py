@@ -17,13 +17,12 @@ import numpy as np
 from rocktui.engine.arrays import Array
 from rocktui.engine.errors import InputError
 from rocktui.engine.frames.account import Draft, finish
-from rocktui.engine.frames.column import tidy
 from rocktui.engine.frames.headings import is_name
 from rocktui.engine.frames.sheet import Sheet
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import Study
-from rocktui.formats import rockit, source, stated
+from rocktui.formats import rockit_head, source, stated
 
 if TYPE_CHECKING:
     from rocktui.formats.preview import Preview
@@ -44,7 +43,7 @@ class Loaded:
             self.sha256 = hashlib.sha256(data).hexdigest()
             self._data = source.unpacked(data)
             self.stated = Reading()
-            """The options that the file's first line gives, which the user's override."""
+            """The options that the file states, which the user's override."""
             self.detected = self._recognise()
             """The format that the content shows, whatever --format says."""
 
@@ -81,7 +80,7 @@ class Loaded:
             study = finish(self._draft(reading), reading)
         notes = study.source.notes
         if words := self.stated.arguments():
-            notes = (Note("stated", f"The file's first line gives {shlex.join(words)}."), *notes)
+            notes = (Note("stated", f"The file states {shlex.join(words)}."), *notes)
         origin = study.source._replace(
             name=self.name,
             sha256=self.sha256,
@@ -101,13 +100,14 @@ class Loaded:
         return held[1]
 
     def columns(self) -> dict[str, Array]:
+        """The table as it stands: columns of floats, NaN where missing, and columns of names."""
         reading = stated.overridden(self.stated, self.reading)
         with placed(self.name):
             sheet = self.table(reading).under(reading)
             return {
                 column.name: sheet.numbers(column)
                 if column.kind != "text" and not is_name(column.name)
-                else np.array([tidy(column.text(row)) for row in range(len(sheet))], str)
+                else np.array([*column.names.texts(), ""])[column.names.codes]
                 for column in sheet.columns
             }
 
@@ -121,7 +121,7 @@ class Loaded:
         self.stated, self._data = stated.split_stated(source.as_utf8(self._data))
         if _IMRMC.search(self._data[: 2**16]):
             return "imrmc"
-        return rockit.recognise(self._data) or "csv"
+        return rockit_head.recognise(self._data) or "csv"
 
     @cached_property
     def _book(self) -> "Workbook":
@@ -169,7 +169,9 @@ class Loaded:
             from rocktui.formats.imrmc import read_imrmc
 
             return read_imrmc(self._data, reading)
-        return rockit.read_rockit(self._data, format, reading)
+        from rocktui.formats.rockit import read_rockit
+
+        return read_rockit(self._data, format, reading)
 
     def _check_container(self, format: str) -> None:
         kinds = {"excel": "a workbook", "jafroc": "a workbook", "parquet": "Parquet"}

@@ -19,7 +19,7 @@ LABELS = 50
 class ColumnView(NamedTuple):
     name: str
     role: str
-    """`score`, `covariate`, `identifier`, an option such as `truth` or `ignore`, or "" if unused."""
+    """`score`, `covariate`, `identifier`, an option such as `truth`, or "" if unused."""
     kind: str
     """`numbers`, `text` or `empty`."""
     labels: tuple[str, ...]

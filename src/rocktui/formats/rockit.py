@@ -1,140 +1,34 @@
 """ROC-kit's three text formats, which nest: LABROC within ROCKIT within LABMRMC."""
 
+import csv
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from rocktui.engine.arrays import Array, Floats
 from rocktui.engine.errors import InputError, listing
-from rocktui.engine.frames import headings, numerals
+from rocktui.engine.frames import numerals
 from rocktui.engine.frames.account import Draft
-from rocktui.engine.frames.column import Column, strings, tidy
-from rocktui.engine.frames.limits import check_study, check_table
+from rocktui.engine.frames.column import Column, strings
+from rocktui.engine.frames.limits import check_study
 from rocktui.engine.frames.sheet import Sheet
-from rocktui.engine.reading import Reading
+from rocktui.engine.reading import SEPARATORS, Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import Study
+from rocktui.formats.rockit_head import PADDING, Head, read_head, reader_name
 from rocktui.formats.source import lines_of
 
-FORMATS = ("labroc", "rockit", "labmrmc")
-QUOTES = '"“”„'
-_NAME = re.compile(f"[{QUOTES}]+([^{QUOTES}]*)[{QUOTES}]+")
-_PLAIN_DIRECTIONS = {"l", "s", "large", "small"}
-_LONGEST = 2**17
 _SAMPLE = 200
-_HEAD = 8
-"""The filled lines within which the directions must come."""
-
-Line = tuple[int, str]
-
-
-class _Head(NamedTuple):
-    title: str
-    reader: str
-    treatments: list[str]
-    smaller: frozenset[str]
-    end: int
-    """The line of directions."""
-
-
-def _filled(text: bytes) -> list[Line]:
-    lines = enumerate(map(str.strip, lines_of(text)), 1)
-    return list(islice(((n, line[:_LONGEST]) for n, line in lines if line), _HEAD))
-
-
-def _is_directions(line: str) -> bool:
-    return all(re.fullmatch(r"[\"']?[ls][a-z]*[\"'.]?", word) for word in line.lower().split())
-
-
-def _directions_at(head: list[Line]) -> int | None:
-    """A reader may be called Smith, so prefer the line of L and S words that ratings follow."""
-    found = [i for i, (_, line) in enumerate(head) if _is_directions(line)]
-    for i in found:
-        first = head[i + 1][1].split()[0] if i + 1 < len(head) else "*"
-        rated = first[0] == "*" or not numerals.is_word(first)
-        if rated and (i or set(head[i][1].lower().split()) <= _PLAIN_DIRECTIONS):
-            return i
-    return next((i for i in found[::-1] if head[i][0] > 1), None)
-
-
-def recognise(text: bytes) -> str | None:
-    """Which of the three formats this text is, if any. A damaged file counts, for its message."""
-    head = _filled(text)
-    at = _directions_at(head)
-    plain = at is not None and set(head[at][1].lower().split()) <= _PLAIN_DIRECTIONS
-    last = text[-200:].split()[-1:]
-    old = len(head) > 1 and head[1][1].upper() in ("KIT", "MRMC")
-    starred = (at is not None or last in ([b"*"], [b"#"])) and b"*" in text
-    if not (plain or old or (starred and re.search(rb"[\r\n][ \t]*\*[ \t]*(?:[\r\n]|$)", text))):
-        return None
-    if at is None:
-        at = next((i + 1 for i, (_, line) in enumerate(head) if i and line[0] in QUOTES), 1)
-    above = [line for line in head[:at] if line[0] > 1]
-    several = at < len(head) and len(head[at][1].split()) > 1
-    if not above or not (several or _NAME.search(above[-1][1]) or at > 1):
-        return "labroc"
-    return "labmrmc" if at > 2 or (last == [b"#"] and len(above) > 1) else "rockit"
-
-
-def _read_head(text: bytes, format: str) -> _Head:
-    head = _filled(text)
-    if len(head) > 1 and head[1][1].upper() in ("KIT", "MRMC"):
-        raise InputError(
-            f"{head[1][1]!r} is a code word of the formats that came before ROC-kit's.",
-            "Delete this line, and give one word of direction, Large or Small, per treatment.",
-            place=f"line {head[1][0]}",
-        )
-    needed = FORMATS.index(format)
-    at = _directions_at(head)
-    if at is None or at < needed:
-        number, line = head[min(needed + 1, len(head) - 1)] if head else (1, "")
-        raise InputError(
-            f"{listing([line])} stands where a {format.upper()} file gives its directions.",
-            "Write Large or Small for each treatment: the values that mean positive.",
-            place=f"line {number}",
-            option="format",
-        )
-    directions = [word.strip("\"'")[0].lower() for word in head[at][1].split()]
-    if opposite := re.search(r"(?i)\b(low|less)\w*", head[at][1]):
-        raise InputError(
-            f"{opposite[0]!r} starts with L, which ROC-kit takes for Large.",
-            "Write Large or Small for each treatment: the values that mean positive.",
-            place=f"line {head[at][0]}",
-        )
-    check_table(0, len(directions))
-    names = ["1"]
-    if needed:
-        line = head[at - 1][1]
-        names = _NAME.findall(line) or (line.split("\t") if "\t" in line else line.split())
-    if len(names) != len(directions):
-        raise InputError(
-            f"The treatments are {listing(names)}, but {len(directions)} directions follow.",
-            "Put each treatment's name in quotation marks, with one word of direction for each.",
-            place=f"line {head[at][0]}",
-        )
-    names = headings.distinct(name.strip() or str(j + 1) for j, name in enumerate(names))
-    return _Head(
-        tidy(" ".join(line for _, line in head[: at - needed])),
-        _reader_name(head[at - 2][1]) if needed == 2 else "1",
-        names,
-        frozenset(name for name, way in zip(names, directions, strict=True) if way == "s"),
-        head[at][0],
-    )
-
-
-def _reader_name(line: str) -> str:
-    quoted = _NAME.fullmatch(line)
-    return tidy(quoted[1] if quoted else line)
 
 
 def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
-    reading.allow(["decimal", "missing_values"], f"a {format.upper()} file")
-    head = _read_head(text, format)
+    reading.allow(["separator", "decimal", "missing_values"], f"a {format.upper()} file")
+    head = read_head(text, format)
     lines = list(map(str.strip, lines_of(text).read().removesuffix("\n").split("\n")))
+    if head.separator:
+        lines = [line if line.strip(PADDING) else "" for line in lines]
     sections = _sections(lines, head, format)
     readers = list(sections)
     sizes = [len(rows) for rows in sections[head.reader]]
@@ -158,6 +52,8 @@ def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
     body = [lines[row] for row in rows.tolist()]
     notes: list[Note] = []
     width = len(head.treatments)
+    if (separator := _separator(body[:_SAMPLE], rows[0] + 1, head, reading)).strip():
+        body = _spaced(body, rows + 1, separator, width)
     plain = None if reading.decimal or reading.missing_values else _plain(body, width)
     ratings, described = plain or (_ratings(body, rows + 1, head.treatments, reading, notes), True)
     ratings = ratings.reshape(width, len(readers), -1)
@@ -170,13 +66,60 @@ def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
     return Draft(study, len(rows), truth[np.nonzero(~study.read)[2]], notes, title=head.title)
 
 
+def _separator(sample: list[str], number: int, head: Head, reading: Reading) -> str:
+    """Spaces, as the format has it, unless the ratings need a comma or semicolon to come apart."""
+    if reading.separator or head.separator:
+        return SEPARATORS.get(reading.separator or "", head.separator)
+    width = len(head.treatments)
+    starts = [line.split(None, width)[:width] for line in sample]
+    for mark in ";,":
+        joined = [
+            len(words) < width
+            or any(w.endswith(mark) or not numerals.is_number(w) for w in words if mark in w)
+            for words in starts
+            if mark in "".join(words)
+        ]
+        if 2 * sum(joined) > len(sample):
+            return mark
+    pairs = [re.fullmatch(r"(\d{1,15}),(\d{1,15})", line) for line in sample]
+    sides = np.array([pair.groups() for pair in pairs if pair], float).T
+    if all(pairs) and not reading.decimal and any(map(_counts_lines, sides)):
+        raise InputError(
+            f"{sample[0]!r} could have a decimal comma, or be a rating and a case's number.",
+            "Say which with --decimal comma or --separator comma.",
+            place=f"line {number}",
+            option="decimal",
+        )
+    return " "
+
+
+def _spaced(body: list[str], lines: Array, separator: str, width: int) -> list[str]:
+    """The lines with spaces between their cells, and # for a rating's empty cell."""
+    spaced = []
+    for line, number in zip(body, lines.tolist(), strict=True):
+        try:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            raise InputError(
+                "The line is far too long.", "Give one case to a line.", place=f"line {number}"
+            ) from None
+        ratings = (cell.strip() or "#" for cell in cells[:width])
+        spaced.append(" ".join([*ratings, *cells[width:]]).strip())
+    return spaced
+
+
+def _counts_lines(numbers: Floats) -> bool:
+    """Whether they run 1, 2, 3, perhaps starting afresh with the positive cases."""
+    return len(numbers) > 4 and int(np.count_nonzero(np.diff(numbers) != 1)) <= 1
+
+
 def _has_one_more(line: str, width: int) -> bool:
     return len(words := line.split()) == width + 1 and words[-1].isdigit()
 
 
 def _check_numbering(ratings: Floats, line: str, number: int) -> None:
     """With a number to spare on each line, a first one that counts the lines is no rating."""
-    if len(ratings) > 4 and np.count_nonzero(np.diff(ratings) != 1) <= 1:
+    if _counts_lines(ratings):
         raise InputError(
             f"{listing([line])} seems to start with the case's number.",
             "Put the ratings first, and the case's number after them.",
@@ -184,7 +127,7 @@ def _check_numbering(ratings: Floats, line: str, number: int) -> None:
         )
 
 
-def _sections(lines: list[str], head: _Head, format: str) -> dict[str, tuple[Array, Array]]:
+def _sections(lines: list[str], head: Head, format: str) -> dict[str, tuple[Array, Array]]:
     """Each reader's negative and positive cases, as positions in `lines`."""
     first = np.array(lines, "U1")
     rows = np.flatnonzero(first != "")
@@ -203,7 +146,7 @@ def _sections(lines: list[str], head: _Head, format: str) -> dict[str, tuple[Arr
             )
         sections[reader] = rows[start : pair[0]], rows[pair[0] + 1 : pair[1]]
         start = pair[1] + 1
-        rest = [lines[row] for row in rows[start : start + 3]]
+        rest = [lines[row].rstrip(PADDING) or lines[row] for row in rows[start : start + 3]]
         if rest == ["#"] or (not rest and format != "labmrmc"):
             return sections
         place = f"line {rows[start] + 1 if rest else len(lines)}"
@@ -216,15 +159,15 @@ def _sections(lines: list[str], head: _Head, format: str) -> dict[str, tuple[Arr
                 "Remove it, or the * or # that comes too early.",
                 place=place,
             )
-        reader = _reader_name(rest[0])
+        reader = reader_name(rest[0])
         if reader in sections:
             raise InputError(f"Reader {reader!r} comes twice.", "Name each once.", place=place)
         start += 3 if _repeats_head(rest[1:], lines, head) else 1
 
 
-def _repeats_head(two: list[str], lines: list[str], head: _Head) -> bool:
+def _repeats_head(two: list[str], lines: list[str], head: Head) -> bool:
     """Some programs write the same names and directions again for every reader."""
-    above = [line for line in lines[: head.end] if line][-2:]
+    above = [line.rstrip(PADDING) for line in lines[: head.end] if line][-2:]
     return [line.split() for line in two] == [line.split() for line in above]
 
 
@@ -249,14 +192,14 @@ def _ratings(
         if len(words := line.split(None, width)[:width]) < width:
             raise InputError(
                 f"{listing([line])} has {len(words)} of the {width} ratings.",
-                "Separate ratings by spaces or tabs, and write # for one that is missing.",
+                "Separate the ratings alike on every line, and write # for one that is missing.",
                 place=f"line {number}",
             )
         cells += words
     columns = [Column.of_words(name, cells[j::width]) for j, name in enumerate(names)]
     sheet = Sheet(columns, lines, "line", usual_mark=".").under(reading)
     notes += sheet.decimal_notes()
-    remedy = "Correct it, or write # for a missing rating. Only spaces or tabs separate ratings."
+    remedy = "Correct it, or write # for a missing rating."
     return np.stack([sheet.numbers(column, remedy) for column in sheet.columns])
 
 

@@ -1,4 +1,4 @@
-"""Reading options that a text file states on its first line, as `# rocktui: --smaller T4`."""
+"""Reading options that a text file states above its data, as `# rocktui: --smaller T4`."""
 
 import re
 import shlex
@@ -10,7 +10,9 @@ from rocktui.engine.reading import SEPARATORS, Reading
 
 PREFIX = "# rocktui:"
 _EXCEL = re.compile(rb'"?sep=(.)"?[ ,;\t]*(?=[\r\n])', re.IGNORECASE)
-_OURS = re.compile(re.escape(PREFIX.encode()) + rb"([^\r\n]*)")
+_OURS = re.compile(rb'(?<![^\r\n])("?)' + re.escape(PREFIX.encode()) + rb"([^\r\n]*)")
+_TOP = 4096
+"""The bytes within which our line must start, as a title may have been put above it."""
 
 
 def state(reading: Reading) -> str:
@@ -19,27 +21,34 @@ def state(reading: Reading) -> str:
 
 
 def split_stated(text: bytes) -> tuple[Reading, bytes]:
-    """The options stated, ours or Excel's `sep=;`, and the text with their line left blank."""
+    """The options stated, ours and Excel's `sep=;`, and the text with their lines left blank."""
+    keywords: dict[str, Any] = {}
     if match := _EXCEL.match(text):
         names = {mark.encode(): name for name, mark in SEPARATORS.items()}
-        return Reading(separator=names.get(match[1])), text[match.end() :]
-    if not (match := _OURS.match(text)):
-        return Reading(), text
+        keywords["separator"], text = names.get(match[1]), text[match.end() :]
+    if PREFIX.encode() in text[:_TOP] and (match := _OURS.search(text)):
+        # A spreadsheet pads the line with separators, and may quote it.
+        line = match[2].decode().rstrip(",;\t ")
+        line = line.removesuffix('"').replace('""', '"') if match[1] else line
+        keywords |= _keywords(line, len(text[: match.start()].splitlines()) + 1)
+        text = text[: match.start()] + b" " + text[match.end() :]
+    return Reading.of(**keywords), text
+
+
+def _keywords(line: str, number: int) -> dict[str, Any]:
     known = {each.flag: each for each in Reading.declared() if each.name != "format"}
     given: dict[str, list[str]] = {}
     try:
-        # A spreadsheet pads the line with separators.
-        words = iter(shlex.split(match[1].decode().rstrip(",;\t ")))
+        words = iter(shlex.split(line))
         for flag in words:
             given.setdefault(flag, []).append("on" if known[flag].kind is bool else next(words))
     except (ValueError, KeyError, StopIteration):
         raise InputError(
-            f"{listing([match[1].decode().strip()])} is not a list of reading options.",
+            f"{listing([PREFIX + line])} is not a list of reading options.",
             "Write them as on the command line, or delete the line.",
-            place="line 1",
+            place=f"line {number}",
         ) from None
-    keywords = {known[f].name: v if known[f].repeats else v[-1] for f, v in given.items()}
-    return Reading.of(**keywords), text[match.end() :]
+    return {known[flag].name: v if known[flag].repeats else v[-1] for flag, v in given.items()}
 
 
 def overridden(stated: Reading, reading: Reading) -> Reading:

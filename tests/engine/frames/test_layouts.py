@@ -124,7 +124,7 @@ def test_a_long_table_sorts_its_names_naturally():
 @given(st.permutations(range(8)), st.sampled_from([(), ("case",)]))
 def test_the_order_of_rows_changes_nothing(order, ignored):
     shuffled = {name: [cells[i] for i in order] for name, cells in frame(LONG).items()}
-    one, other = read(LONG, ignored=ignored), study_from_frame(shuffled, ignored=ignored)
+    one, other = read(LONG, ignore=ignored), study_from_frame(shuffled, ignore=ignored)
     assert_array_equal(one.ratings, other.ratings)
     assert_array_equal(one.truth, other.truth)
     assert ("unpaired" in dict(other.source.notes)) == bool(ignored)
@@ -156,7 +156,7 @@ def test_errors_of_a_long_table_name_the_case():
     refused(LONG.replace("A c2 0 1", "A c2 1 1"), "row 8", "'c2'", "truth", "row 2")
     refused(LONG.replace("r2 A c2", "_ A c2"), "row 8", "reader")
     refused(LONG.replace("r2 A c2", "r2 A _"), "row 8", "case")
-    assert refused(LONG, "--paired", ignored="case", paired=True) == "case"
+    assert refused(LONG, "--paired", ignore="case", paired=True) == "case"
 
 
 def test_repeated_identifiers_wait_for_the_cluster_option():

@@ -11,6 +11,7 @@ from rocktui.engine.frames.account import Draft
 from rocktui.engine.frames.column import Column, fold
 from rocktui.engine.frames.limits import check_study
 from rocktui.engine.frames.sheet import Sheet
+from rocktui.engine.frames.summaries import check_summaries
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import Study, positions
@@ -140,6 +141,8 @@ def read_grouped(sheet: Sheet, reading: Reading, allowed: tuple[str, ...]) -> Dr
     notes: list[Note] = []
     if unused := [column.name for column in sheet.columns if column not in used]:
         notes.append(Note("unused-columns", f"Columns not used: {listing(unused, 20)}."))
+    rated = {c: values.ratings(sheet, c, reading, notes) for test in tests for c in pairs[test]}
+    notes += check_summaries(sheet, rated)
     blocks, truths, missing = [], [], []
     for truth, side in enumerate([1 - positive, positive]):
         columns = [pairs[test][side] for test in tests]
@@ -150,8 +153,7 @@ def read_grouped(sheet: Sheet, reading: Reading, allowed: tuple[str, ...]) -> Dr
         check_study(len(tests), 1, 2 * (size := int(starts[-1]) + ends[-1]))
         block = np.full((len(tests), size), np.nan)
         for row, column, start, end in zip(block, columns, starts, ends, strict=True):
-            ratings = values.ratings(sheet, column, reading, notes)[:end]
-            row[start : start + end] = ratings
+            row[start : start + end] = ratings = rated[column][:end]
             missing += [float(truth)] * int(np.isnan(ratings).sum())
         blocks.append(block)
         truths.append(np.full(size, float(truth)))

@@ -27,8 +27,8 @@ _FORMS = {
     )
     for mark, other in [(".", ","), (",", ".")]
 }
-# A number with something beside it, such as <0.01, (3.2), 4a or 12 mg.
-_NEARLY = re.compile(r"[<>≤≥=~($€£]{0,2} ?[-+−]?\d+(?:[.,]\d+)? ?([^\d\s]{0,8})")
+# A number with something beside it, such as <0.01, (3.2), 4a, 12 mg or Excel's '12 and ="12".
+_NEARLY = re.compile(r"(?:[<>≤≥=~($€£']{0,2}|=\") ?[-+−]?\d+(?:[.,]\d+)? ?([^\d\s]{0,8})")
 _CHUNK = 1024
 
 

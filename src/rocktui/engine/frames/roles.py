@@ -15,6 +15,10 @@ from rocktui.engine.result import Note
 SINGLE = ("truth", "reader", "treatment", "case", "count", "cluster", "located", "time", "subgroup")
 """The roles of one column each, named as their options."""
 _MOST_WORDS = 20
+_OTHER_LAYOUTS = (
+    " If each class has a column of its own, give --layout grouped for ratings, or --layout counts "
+    "for counts beside a first column of categories."
+)
 
 
 class Roles:
@@ -123,8 +127,7 @@ class Roles:
                 f"Any of {listing(c.name for c in candidates)} could be the truth."
                 if candidates
                 else f"None of the columns {listing(self.sheet.names)} is plainly the truth.",
-                "Name its column with --truth"
-                + ("." if candidates else ", or give --layout if the classes have a column each."),
+                "Name its column with --truth." + ("" if candidates else _OTHER_LAYOUTS),
                 option="truth",
             )
         self.one["truth"] = candidates[0]

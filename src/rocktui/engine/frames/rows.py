@@ -11,6 +11,7 @@ from rocktui.engine.frames.column import Labels
 from rocktui.engine.frames.limits import check_study
 from rocktui.engine.frames.roles import Roles
 from rocktui.engine.frames.sheet import Sheet
+from rocktui.engine.frames.summaries import check_summaries
 from rocktui.engine.reading import Reading
 from rocktui.engine.result import Note
 from rocktui.engine.study import Study
@@ -27,6 +28,9 @@ def read_rows(sheet: Sheet, reading: Reading) -> Draft:
     scores = np.stack([values.ratings(sheet, column, reading, notes) for column in roles.scores])
     if reading.order and not any(note.code == "order" for note in notes):
         raise InputError("No column holds the words of --order.", "Leave it out.", option="order")
+    # A summary's truth is blank or a third label, unless the truth is a number too.
+    if np.isnan(truth[-1]) or reading.truth_scale != "binary":
+        notes += check_summaries(sheet, dict(zip(roles.scores, scores, strict=True)))
     factors: dict[str, Labels] = {
         role: values.in_order(sheet.filled(one[role], role))
         for role in ("treatment", "reader")
@@ -37,6 +41,10 @@ def read_rows(sheet: Sheet, reading: Reading) -> Draft:
     cases = _link(roles, [*scores, truth, *(f.codes for f in factors.values())], notes)
     truth = cases.gather(truth, one["truth"], "truth")
     of_entries = truth if cases.case is None else truth[cases.case]
+    rated = ~np.isnan(scores).all(axis=0)[cases.rows]
+    if (unverified := rated & np.isnan(of_entries)).any():
+        place = sheet.place(np.arange(len(sheet))[cases.rows][unverified].min())
+        notes.append(Note("no-truth", f"The first rating with no truth is on {place}."))
     shape = (len(treatments), len(readers), len(truth))
     check_study(*shape)
     if len(truth) == len(of_entries) and roles.curve.min() < roles.curve.max():
@@ -48,7 +56,7 @@ def read_rows(sheet: Sheet, reading: Reading) -> Draft:
     found = None
     if "located" in one:
         needed = np.zeros(len(sheet), bool)
-        needed[cases.rows] = (of_entries == 1) & ~np.isnan(scores).all(axis=0)[cases.rows]
+        needed[cases.rows] = rated & (of_entries == 1)
         found = _located(roles, needed)
     study = Study(
         truth,

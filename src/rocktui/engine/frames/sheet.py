@@ -49,7 +49,9 @@ class Sheet:
         ignored = [self.find(name, "ignore") for name in reading.ignore]
         columns = [column for column in self.columns if column not in ignored]
         if not columns:
-            raise InputError("Every column is ignored.", "Keep some.", option="ignore")
+            raise InputError(
+                "Every column is ignored.", "Keep the truth and a rating.", option="ignore"
+            )
         if reading.missing_values:
             columns = [column.without(reading.missing_values) for column in columns]
         mark = {"point": ".", "comma": ",", None: ""}[reading.decimal]
@@ -99,8 +101,12 @@ class Sheet:
         mark = self._mark(column, words)
         values = column.spread(numerals.values(words, mark), column.plain)
         if (wrong := np.isnan(values) & ~column.missing).any():
-            if numerals.is_number(column.text(int(wrong.argmax()))):
+            if numerals.is_number(text := column.text(int(wrong.argmax()))):
                 remedy, option = f"The decimal mark is {mark!r} here: use one only.", "decimal"
+            elif text.startswith(("<", ">", "≤", "≥")):
+                # To call these missing would drop the very cases at one end of the scale.
+                remedy = "For results beyond a limit, write one number beyond all the others."
+                option = ""
             remedy = remedy or "Correct it, or give it to --missing-value if it means missing."
             self.refuse(wrong, column, "{} is not a number.", remedy, option)
         return values

@@ -93,7 +93,7 @@ def truth(
     if len(names) < 2:
         raise InputError(
             f"The truth in {column.name!r} is {listing(names) or 'missing'} throughout.",
-            "An ROC curve needs both negative and positive cases.",
+            "Give both negative and positive cases, one to a row.",
             option="truth",
         )
     positive, labels = two_classes(names, reading)

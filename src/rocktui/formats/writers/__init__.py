@@ -27,7 +27,7 @@ def format_of(path: StrPath) -> str:
     if suffix not in SUFFIXES:
         raise InputError(
             "The name does not say which format to write.",
-            f"End it with one of {', '.join(SUFFIXES)}, or name the format.",
+            f"End it with one of {', '.join(SUFFIXES)}, or name the format with --to.",
             place=os.fspath(path),
         )
     return SUFFIXES[suffix]

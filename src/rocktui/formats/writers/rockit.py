@@ -5,7 +5,7 @@ import numpy as np
 from rocktui.engine.errors import InputError
 from rocktui.engine.frames.column import tidy
 from rocktui.engine.study import Study
-from rocktui.formats.rockit import QUOTES
+from rocktui.formats.rockit_head import QUOTES
 from rocktui.formats.writers import cells
 
 
