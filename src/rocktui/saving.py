@@ -29,7 +29,7 @@ def check_target(path: StrPath, *, force: bool = False, source: str = "") -> Non
     place = os.fspath(path)
     if not place or "\0" in place:
         raise InputError(f"{place!r} cannot name a file.", "Give a file name.")
-    target = _real(path)
+    target, source = _real(path), "/dev/stdin" if source == "-" else source
     try:
         if not target.parent.is_dir():
             raise InputError("Its folder does not exist.", "Make the folder first.", place=place)

@@ -100,6 +100,15 @@ def test_a_table_of_estimates_and_covariances(run, tmp_path):
     assert [row["estimate"], row["se"], row["df"]] == pytest.approx(expected)
     assert found["command"] == "rocktui analyze-estimates t.csv" and found["input"]["sha256"]
     assert "--model" not in run("analyze-estimates", "--help").out
+    text = (tmp_path / "t.csv").read_text()
+    (tmp_path / "u.csv").write_text(text.replace(",", ";").replace(".", ","))
+    again = json.loads(run("analyze-estimates", "u.csv", "--decimal", "comma", "--json").out)
+    assert again["tables"] == found["tables"] and again["command"].endswith("--decimal comma")
+
+
+def test_help_breaks_no_name_at_its_hyphen(run):
+    page = run("analyze", "--help").out
+    assert "-\n" not in page and page.count("holm-sidak") == 2
 
 
 def test_several_outputs_and_a_chart_for_each_plot(run, tmp_path):

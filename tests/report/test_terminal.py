@@ -21,6 +21,12 @@ ROC = c.Chart(
 )
 
 
+def restyled(chart, index, **changes):
+    series = list(chart.series)
+    series[index] = replace(series[index], **changes)
+    return replace(chart, series=tuple(series))
+
+
 def rows(chart, width=80, height=24, **keywords):
     return draw(chart, width, height, **keywords).plain.split("\n")
 
@@ -43,7 +49,7 @@ def test_the_roc_is_square_with_round_ticks_and_a_legend_of_areas():
 
 def test_names_are_cut_before_areas_and_classes_are():
     for name in ("0", "a very long name indeed " * 3):
-        assert "  0.667" in draw(ROC.restyled(0, name=name).restyled(1, name="1"), 36, 20).plain
+        assert "  0.667" in draw(restyled(restyled(ROC, 0, name=name), 1, name="1"), 36, 20).plain
     up = c.Axis("", (0.5, -0.5), ticks=((0, "Digital mammography, reader 1: negative"),))
     assert ": negative┤" in draw(c.Chart((), y=up), 44, 10).plain
 
@@ -89,9 +95,9 @@ def test_each_switch_changes_the_picture():
         replace(ROC, grid=True),
         replace(ROC, diagonal=False),
         replace(ROC, points=False),
-        ROC.restyled(0, hidden=True),
-        ROC.restyled(0, line="dashed"),
-        ROC.restyled(0, line="dotted"),
+        restyled(ROC, 0, hidden=True),
+        restyled(ROC, 0, line="dashed"),
+        restyled(ROC, 0, line="dotted"),
         ROC.zoomed((0, 0.2), (0.4, 0.6)),
     ]
     assert len({draw(chart, 80, 24).plain for chart in variants}) == len(variants)

@@ -22,6 +22,8 @@ COMMANDS = {
     "simulate": ("simulate", "Write a simulated study."),
     "convert": ("convert", "Write a study in another format."),
 }
+_UNBROKEN = "\u2011"
+"""Stands for a hyphen while help is wrapped, so that holm-sidak stays one word."""
 _HELP = """ROC analysis: curves, fits, comparisons and reader studies.
 
 \b
@@ -55,12 +57,15 @@ class Command(TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return [piece.strip("{}") for piece in super().collect_usage_pieces(ctx)]
 
+    def get_help(self, ctx: Any) -> str:
+        return super().get_help(ctx).replace(_UNBROKEN, "-")
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         panels: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):
             if record := parameter.get_help_record(ctx):
                 default = f"{parameter.param_type_name.capitalize()}s"
-                record = (record[0].removesuffix(" <str>"), record[1])
+                record = (record[0].removesuffix(" <str>"), record[1].replace("-", _UNBROKEN))
                 panel = getattr(parameter, "rich_help_panel", None) or default
                 panels.setdefault(panel, []).append(record)
         for panel, records in panels.items():

@@ -10,7 +10,7 @@ it runs:
 
         run(output, file, lambda tell: analyze(read(file, reading), settings, progress=tell))
 
-Bad input is an `InputError`, which `main` turns into a message and exit status 2.
+Bad input is an `InputError`, which `execute` turns into a message and exit status 2.
 """
 
 import inspect
@@ -74,7 +74,12 @@ class Output(Options):
             )
 
 
-_PANELS = {Reading: "Reading the file", Output: "Output", Drawing: "Curves"}
+_PANELS = {
+    "Reading": "Reading the file",
+    "Output": "Output",
+    "Target": "Output",
+    "Drawing": "Curves",
+}
 
 
 def _parameter(name: str, declared: Option, panel: str) -> inspect.Parameter:
@@ -121,7 +126,7 @@ def with_options(function: Callable[..., None]) -> Callable[..., None]:
         (offered,) = getattr(hints[group], "__metadata__", [()])
         for declared in kind.declared():
             if declared.flag not in added and (not offered or declared.name in offered):
-                panel = _PANELS.get(kind, "Analysis")
+                panel = _PANELS.get(kind.__name__, "Analysis")
                 added[declared.flag] = _parameter(f"{group}_{declared.name}", declared, panel)
 
     @wraps(function)
@@ -174,7 +179,7 @@ def _check_targets(output: Output, source: str) -> None:
     seen = set()
     for paths, formats in [(output.outputs, TABLE_FORMATS), (output.plots, CHART_FORMATS)]:
         for path in paths:
-            check_target(path, force=output.force, source="/dev/stdin" if source == "-" else source)
+            check_target(path, force=output.force, source=source)
             format_of(path, formats)
             if (real := os.path.realpath(path)) in seen:
                 raise InputError("It is to be saved twice.", "Name each file once.", place=path)

@@ -1,8 +1,8 @@
 """`rocktui convert`: a study in another format."""
 
 import sys
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,9 @@ from rocktui.cli.common import read, say, with_options
 from rocktui.engine.options import Options, option
 from rocktui.engine.reading import Reading
 from rocktui.report.text import safe
+
+if TYPE_CHECKING:
+    from rocktui.engine.study import Study
 
 
 @dataclass(frozen=True)
@@ -25,28 +28,37 @@ class Target(Options):
 
 @with_options
 def command(
-    source: Annotated[str, typer.Argument(metavar="IN", help="The study; - for standard input.")],
+    source: Annotated[
+        str, typer.Argument(metavar="IN", help="The study, or - for standard input.")
+    ],
     path: Annotated[
-        str, typer.Argument(metavar="OUT", help="The new file; - for standard output.")
+        str, typer.Argument(metavar="OUT", help="The new file, or - for standard output.")
     ],
     target: Target,
     reading: Reading,
 ) -> None:
     """Write a study as LABROC, ROCKIT, LABMRMC, iMRMC or CSV, unless that would lose something."""
-    from rocktui import formats
     from rocktui.formats.writers import format_of
     from rocktui.saving import check_target
 
     if path != "-":
-        check_target(path, force=target.force, source="/dev/stdin" if source == "-" else source)
-    format = target.to or ("csv" if path == "-" else format_of(path))
+        check_target(path, force=target.force, source=source)
+        target = replace(target, to=target.to or format_of(path))
     study = read(source, reading)
-    if path == "-" and sys.stdout.isatty():
-        for line in formats.encode(study, format).decode().splitlines():
-            print(*map(safe, line.split("\t")), sep="\t")
-    elif path == "-":
-        sys.stdout.buffer.write(formats.encode(study, format))
-    else:
-        formats.write(study, path, format=format, force=target.force)
     for note in study.source.notes:
         say(f"Note: {note.message}")
+    write(study, path, target)
+
+
+def write(study: "Study", path: str, target: Target) -> None:
+    """To the file, or to standard output for `-`."""
+    from rocktui import formats
+
+    if path != "-":
+        formats.write(study, path, format=target.to, force=target.force)
+        say(f"Saved {path}")
+    elif sys.stdout.isatty():
+        for line in formats.encode(study, target.to or "csv").decode().splitlines():
+            print(*map(safe, line.split("\t")), sep="\t")
+    else:
+        sys.stdout.buffer.write(formats.encode(study, target.to or "csv"))

@@ -21,7 +21,9 @@ class Reading(Options):
         "The file's format; recognised from its content by default.",
         choices=["labroc", "rockit", "labmrmc", "imrmc", "jafroc", "csv", "excel", "parquet"],
     )
-    sheet: str | None = option(None, str, "The sheet of a workbook.", "NAME")
+    sheet: str | None = option(
+        None, str, "The sheet of a workbook; by default the first that holds a table.", "NAME"
+    )
     separator: str | None = option(
         None, str, "What separates the cells of a text table.", choices=SEPARATORS
     )
@@ -37,11 +39,19 @@ class Reading(Options):
     layout: str | None = option(
         None,
         str,
-        "A row per case or reading, a column per test and class, or counts per category.",
+        "A row per case or reading, a column per test and class, or counts per category; "
+        "recognised by default.",
         choices=["rows", "grouped", "counts"],
     )
-    truth: str | None = option(None, str, "The column that holds the truth.", "COL")
-    positive: str | None = option(None, str, "The truth label of positive cases.", "LABEL")
+    truth: str | None = option(
+        None,
+        str,
+        "The column that holds the truth; by default the one so named, or with two labels.",
+        "COL",
+    )
+    positive: str | None = option(
+        None, str, "The truth label of positive cases, unless it is plain, as 1 or yes is.", "LABEL"
+    )
     scores: tuple[str, ...] = option(
         (), str, "A column of ratings; every numeric column by default.", "COL", flag="--score"
     )
@@ -49,8 +59,12 @@ class Reading(Options):
     reader: str | None = option(None, str, "The column that names the reader.", "COL")
     treatment: str | None = option(None, str, "The column that names the treatment.", "COL")
     case: str | None = option(None, str, "The column that identifies the case.", "COL")
-    count: str | None = option(None, str, "The column with the cases a row stands for.", "COL")
-    cluster: str | None = option(None, str, "The column that ties the rows of a patient.", "COL")
+    count: str | None = option(
+        None, str, "The column that says how many cases a row stands for.", "COL"
+    )
+    cluster: str | None = option(
+        None, str, "The column that ties together the rows of one patient.", "COL"
+    )
     order: str | None = option(None, str, "Worded ratings, least suspicious first.", "A,B,C")
     smaller: tuple[str, ...] = option(
         (), str, "A treatment whose smaller values mean positive.", "NAME"
@@ -60,10 +74,10 @@ class Reading(Options):
     )
     paired: bool = option(False, bool, "The rows of a grouped sheet are the same cases.")
     only_readers: tuple[str, ...] = option(
-        (), str, "Analyse only these readers, in this order.", "NAME", flag="--only-reader"
+        (), str, "Use only the readers so named, in that order.", "NAME", flag="--only-reader"
     )
     only_treatments: tuple[str, ...] = option(
-        (), str, "Analyse only these treatments, in this order.", "NAME", flag="--only-treatment"
+        (), str, "Use only the treatments so named, in that order.", "NAME", flag="--only-treatment"
     )
     located: str | None = option(
         None, str, "LROC: the column with 1 where a positive case's lesion was found.", "COL"

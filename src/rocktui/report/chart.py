@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -153,12 +153,6 @@ class Chart:
             x=replace(self.x, limits=x or self.x.limits),
             y=replace(self.y, limits=y or self.y.limits),
         )
-
-    def restyled(self, index: int, **changes: Any) -> "Chart":
-        """The chart with one series changed, as by `hidden=True` or `colour="green"`."""
-        series = list(self.series)
-        series[index] = replace(series[index], **changes)
-        return replace(self, series=tuple(series))
 
     def visible(self) -> Iterator[tuple[Series, str]]:
         """Each series to draw, with its colour and shapes settled, and its entry of `MARKERS`."""

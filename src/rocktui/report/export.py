@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rocktui.engine.errors import InputError
 from rocktui.engine.result import Result, Table
 from rocktui.report import contents
+from rocktui.report.command import source_of
 from rocktui.report.options import CHART_FORMATS, TABLE_FORMATS, Drawing
 from rocktui.saving import StrPath, check_target, save_bytes
 
@@ -25,7 +26,8 @@ def format_of(path: StrPath, formats: Sequence[str]) -> str:
 
 
 def _check(result: Result, path: StrPath, force: bool) -> None:
-    check_target(path, force=force, source=result.study.source.name if result.study else "")
+    source = source_of(result)
+    check_target(path, force=force, source=source.name if source else "")
 
 
 def _lines(lines: Iterable[str]) -> Iterator[bytes]:
@@ -104,7 +106,8 @@ def plot(
 ) -> None:
     """Save a result's main chart, or the one named, as .png, .jpg, .svg or .pdf.
 
-    `bands` may be `vertical` or `horizontal`. A file that exists is replaced only with `force`.
+    `bands` may be `vertical` or `horizontal`. Without `markers`, lines differ by their dashes. A
+    file that exists is replaced only with `force`.
     """
     from rocktui.report.charts import chart_named
 
