@@ -5,6 +5,8 @@ CITATIONS = {
     "techniques. Biostatistics 2002;3:421-432.",
     "Alonzo 2005": "Alonzo TA, Pepe MS. Assessing accuracy of a continuous screening test in the "
     "presence of verification bias. J R Stat Soc C 2005;54:173-190.",
+    "Banerjee 2001": "Banerjee M, Wellner JA. Likelihood ratio tests for monotone functions. "
+    "Ann Stat 2001;29:1699-1731.",
     "Bonett 2012": "Bonett DG, Price RM. Adjusted Wald confidence interval for a difference of "
     "binomial proportions based on paired data. J Educ Behav Stat 2012;37:479-488.",
     "Clopper 1934": "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated "

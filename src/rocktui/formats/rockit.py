@@ -53,7 +53,7 @@ def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
     notes: list[Note] = []
     width = len(head.treatments)
     if (separator := _separator(body[:_SAMPLE], rows[0] + 1, head, reading)).strip():
-        body = _spaced(body, rows + 1, separator, width)
+        body = _spaced(body, separator, width)
     plain = None if reading.decimal or reading.missing_values else _plain(body, width)
     ratings, described = plain or (_ratings(body, rows + 1, head.treatments, reading, notes), True)
     ratings = ratings.reshape(width, len(readers), -1)
@@ -93,16 +93,13 @@ def _separator(sample: list[str], number: int, head: Head, reading: Reading) -> 
     return " "
 
 
-def _spaced(body: list[str], lines: Array, separator: str, width: int) -> list[str]:
+def _spaced(body: list[str], separator: str, width: int) -> list[str]:
     """The lines with spaces between their cells, and # for a rating's empty cell."""
     spaced = []
-    for line, number in zip(body, lines.tolist(), strict=True):
-        try:
+    for line in body:
+        cells = line.split(separator)
+        if '"' in line and len(line) < csv.field_size_limit():
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            raise InputError(
-                "The line is far too long.", "Give one case to a line.", place=f"line {number}"
-            ) from None
         ratings = (cell.strip() or "#" for cell in cells[:width])
         spaced.append(" ".join([*ratings, *cells[width:]]).strip())
     return spaced

@@ -28,7 +28,7 @@ TITLES = {
 }
 HEADINGS = {
     **{name: name for name in ["a", "b", "c", "d_a", "df", "df1", "df2", "p", "mu", "alpha"]},
-    "p_adjusted": "p adjusted",
+    "p_adjusted": "p adj.",
     "p_noninferior": "p non-inferior",
     "log_likelihood": "Log-lik.",
     "lr_positive": "LR+",

@@ -38,7 +38,7 @@ def finish(draft: Draft, reading: Reading) -> Study:
     missing = _by_class(study, draft.missing)
     account += [(f"missing ratings, {name}", count) for name, count in missing]
     if len(draft.missing):
-        counts = ", ".join(f"{count:,} of {name}" for name, count in missing if count)
+        counts = ", ".join(f"{count:,} among {name}" for name, count in missing if count)
         notes.append(Note("missing-ratings", f"Ratings are missing: {counts}."))
 
     reasons = {"no rating": ~whole.read.any(axis=(0, 1))}
