@@ -16,8 +16,8 @@ from textual import events
 
 from rocktui import Study
 from rocktui.engine.cutoffs import cutoffs
-from rocktui.tui.widgets.dialogs import Prose
 from rocktui.tui.widgets.page import Page
+from rocktui.tui.widgets.prose import Prose
 from rocktui.tui.widgets.shell import Shell
 from rocktui.tui.widgets.tabs import Tabs
 

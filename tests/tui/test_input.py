@@ -154,7 +154,7 @@ async def test_the_study_is_saved_in_another_format():
             np.sort(formats.read("copy.lrc").ratings), np.sort(user.session.opened.study.ratings)
         )
         await user.press("e", *"as labroc", "enter", "enter")
-        assert "Saved" not in user.notices and user.notices
+        assert "Saved" not in user.notices and user.app.screen.note.has_class("error")
 
 
 async def test_names_stay_text(files):

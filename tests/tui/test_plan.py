@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from tui.driving import using
 
 from rocktui import formats
 from rocktui.engine.planning import power
@@ -12,7 +13,7 @@ from rocktui.engine.planning.size import size
 from rocktui.engine.planning.workers import Workers
 from rocktui.engine.settings import Settings
 from rocktui.engine.study import Source
-from rocktui.tui.plan import PlanScreen
+from rocktui.tui.plan import Plans, PlanScreen
 from rocktui.tui.widgets.shell import Shell
 
 PILOT = simulate(aucs=[0.8, 0.7], reader_count=4, interaction_variance=0, reader_variance=0)
@@ -55,8 +56,10 @@ class User:
 
 
 @asynccontextmanager
-async def planning(*arguments, size=(80, 24)):
-    screen = PlanScreen(*arguments)
+async def planning(study=None, settings=None, size=(80, 24)):
+    plans = Plans()
+    plans.take(study, settings or Settings())
+    screen = PlanScreen(plans)
     async with Shell(screen).run_test(size=size) as pilot:
         user = User(screen, pilot)
         await user.press()
@@ -141,3 +144,23 @@ async def test_a_simulated_study_can_be_written(tmp_path):
         await user.until((tmp_path / "drawn.csv").exists)
     expected = simulate(aucs=[0.85, 0.75]).ratings
     assert np.array_equal(formats.read(tmp_path / "drawn.csv").ratings, expected)
+
+
+@pytest.mark.usefixtures("files")
+async def test_plans_and_answers_are_kept_and_the_pilot_follows_the_open_study():
+    async with using("readers.csv", "P") as user:
+        await user.edit("effect", "0.08")
+        await user.press("5")
+        await user.edit("trials", "10")
+        await user.edit("workers", "1")
+        await user.press("enter")
+        simulated = user.app.screen.outcome.result
+        await user.press("escape", "P")
+        assert simulated and user.app.screen.outcome.result is simulated
+        await user.press("escape", "G", "space")
+        await user.press("P")
+        pilot = formats.read("readers.csv", only_readers=["Ann", "Bo"])
+        expected = size("readers", pilot=pilot, effect=0.08, reader_count=8)
+        assert f"{expected.tables['size']['cases'][0]:,} cases" in user.text
+        await user.press("y")
+        assert "--effect 0.08" in user.app.clipboard

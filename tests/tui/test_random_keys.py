@@ -9,7 +9,7 @@ from tui.driving import using
 
 from rocktui import examples
 from rocktui.tui import keys
-from rocktui.tui.widgets.job import Job
+from rocktui.tui.widgets.dialogs import Dialog, Prompt
 
 NASTY = (
     '[bold red]id[/],truth,"[@click=app.quit]x[/]",\x1b[2J\x07,'
@@ -34,28 +34,18 @@ _BOUND = {
     for binding in bindings
     for key in binding.key.split(",")
 }
-# P is left to the Plan screen's own tests: a random simulation there can take minutes.
-KEYS = [*sorted(_BOUND - {"q", "ctrl+c", "ctrl+q", "P"}), *"05.-é"]
-OFTEN = [
-    "enter",
-    "enter",
-    "space",
-    "space",
-    "down",
-    "down",
-    "right",
-    "tab",
-    "tab",
-    "]",
-    "]",
-    "4",
-    "escape",
-]
+KEYS = [*sorted(_BOUND - {"q", "ctrl+c", "ctrl+q"}), *"05.-é"]
+OFTEN = [*["enter", "space", "down", "tab", "]"] * 2, "right", "4", "escape"]
 
 
-async def wander(path, seed, count):
+TYPED = ["0", "1", "2", "3", "0.5", "0.9", "0.999999", "-1", "1e-300", "1e300", "nan", "1;2", "[b]"]
+
+
+async def wander(path, seed, count, start=()):
+    """`start` leads to the screen to be tried, and is pressed again if the keys stray from it."""
     draw = random.Random(seed)
-    async with using(path) as user:
+    async with using(path, *start) as user:
+        page = type(user.app.screen)
         for _ in range(count):
             chance = draw.random()
             if chance < 0.03:
@@ -68,7 +58,13 @@ async def wander(path, seed, count):
                 ):
                     if y < user.app.size.height - 1:  # The last line holds "q quit".
                         user.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
-            elif user.app.screen is not user.app.bench and chance < 0.8:
+            elif isinstance(user.app.screen, Prompt) and chance < 0.6:
+                user.send(*draw.choice(TYPED), "enter")
+                await user.caught_up()
+            elif page not in map(type, user.app.screen_stack):
+                user.send(*start)
+                await user.caught_up()
+            elif isinstance(user.app.screen, Dialog) and chance < 0.8:
                 user.send(draw.choice(["down", "down", "space", "enter", "enter", "escape"]))
                 await user.caught_up()
             else:
@@ -81,8 +77,8 @@ async def wander(path, seed, count):
                 assert not set(user.text) & set("\x1b\x07")
                 assert "unexpectedly" not in user.text + user.notices, user.text + user.notices
         await user.caught_up()
-        for job in user.app.bench.query(Job):
-            job.cancel()
+        user.send(*["escape"] * 6)  # Some cancel a simulation, which could take minutes.
+        await user.settle()
         await user.press(*["escape"] * 4, "1")
         assert user.app.screen is user.app.bench, user.app.screen_stack
         assert user.app.bench.step == 0
@@ -100,11 +96,16 @@ def scratch(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("seed", "name"), list(enumerate([*FILES, None])))
 async def test_odd_files(seed, name):
-    await wander(name, seed, 80)
+    await wander(name, seed, 60)
 
 
 @pytest.mark.parametrize(
     ("seed", "name"), list(enumerate(["readers.lrc", "marks.csv", "markers.csv"]))
 )
 async def test_examples(seed, name):
-    await wander(examples.paths()[name], seed, 120)
+    await wander(examples.paths()[name], seed, 90)
+
+
+@pytest.mark.parametrize("name", [None, "readers.lrc"])
+async def test_the_plan_screen(name):
+    await wander(examples.paths().get(name), 1, 100, ["P"])

@@ -4,6 +4,8 @@ The footer, the help view, the palette and docs/keys.md all come from here. An a
 `action_` method that runs it.
 """
 
+from dataclasses import replace
+
 from textual.binding import Binding, BindingType
 from textual.keys import key_to_character
 
@@ -15,6 +17,7 @@ _SIGNS = {
     "escape": "esc",
     "plus": "+",
     "minus": "-",
+    "slash": "/",
 }
 
 
@@ -30,6 +33,11 @@ def spelled(name: str) -> str:
 def key(keys: str, action: str, name: str, help: str, shown: str = "") -> Binding:
     """`shown` is how the footer spells the keys; without it the action stays out of the footer."""
     return Binding(keys, action, name, bool(shown), shown or None, tooltip=help)
+
+
+def unlisted(group: list[BindingType]) -> list[BindingType]:
+    """The same keys, left out of the footer."""
+    return [replace(each, show=False) for each in Binding.make_bindings(group)]
 
 
 # One action is one line.
@@ -144,8 +152,11 @@ PATH: list[BindingType] = [
     key("tab", "complete", "complete", "Complete the path.", "tab"),
 ]
 
+ADJUSTER: list[BindingType] = [
+    key("escape,enter", "cancel", "close", "Close the list, and keep the changes.", "esc"),
+]
+
 STYLE: list[BindingType] = [
-    key("escape,enter,s", "cancel", "close", "Close the list.", "esc"),
     key("d", "line", "dashes", "Make the series solid, dashed or dotted.", "d"),
     key("a", "only", "only/all", "Show this series alone, or all of them again.", "a"),
 ]
@@ -167,7 +178,7 @@ ROWS: list[BindingType] = [
 ]
 
 PLAN: list[BindingType] = [
-    key("enter", "run", "run", "Work out the plan, or run the simulation.", "enter"),
+    key("enter", "run", "run", "Run the simulation, or work out a plan that was cancelled.", "enter"),
     key("1", "kind(0)", "kind", "Plan for the area under one curve or two.", "1-5"),
     key("2", "kind(1)", "Partial area", "Plan for a partial area."),
     key("3", "kind(2)", "Sensitivity", "Plan for the sensitivity at an FPF."),
@@ -176,6 +187,7 @@ PLAN: list[BindingType] = [
     key("o", "open", "pilot", "Open a pilot study for a reader plan.", "o"),
     key("w", "write", "write", "Write one simulated study to a file.", "w"),
     *TABS[:2],
+    key("escape", "back", "back", "Cancel the work under way, or go back. The plans are kept.", "esc"),
 ]
 
 CUTOFFS: list[BindingType] = [
@@ -195,9 +207,5 @@ CUTOFFS: list[BindingType] = [
     key("b", "best", "best", "Go to the next of the best or fixed cutoffs.", "b"),
     key("v", "view", "view", "Show another chart, a table or the notes.", "v"),
     key("m", "options", "more", "Set a required sensitivity or specificity, fixed cutoffs, percents and more.", "m"),
-]
-
-CUTOFF_OPTIONS: list[BindingType] = [
-    key("escape,enter,m", "cancel", "close", "Close the options.", "esc"),
 ]
 # fmt: on

@@ -64,10 +64,13 @@ class Opened:
         return {row["treatment"]: row["auc"] for row in rows}
 
     @property
+    def marked(self) -> bool:
+        """Whether the ratings are of marks, which cannot be reversed."""
+        return self.study is not None and self.study.marks is not None
+
+    @property
     def below_chance(self) -> list[str]:
-        """Marks cannot be reversed, so there is nothing to offer for them."""
-        marked = self.study is not None and self.study.marks is not None
-        return [name for name, area in self.areas.items() if area < 0.5 and not marked]
+        return [name for name, area in self.areas.items() if area < 0.5 and not self.marked]
 
     def is_smaller(self, treatment: str, reading: Reading) -> bool:
         if among(treatment, reading.larger, self.treatments):

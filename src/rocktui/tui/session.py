@@ -35,7 +35,10 @@ class Run:
 
 
 def _applicable(study: Study, wanted: Settings) -> tuple[Settings, dict[str, str], list[str]]:
-    """The wanted settings less what does not apply, each index's method, and what was set aside."""
+    """The wanted settings less what does not apply, and each index's method.
+
+    Last come notes on what was set aside, and on any choice that has yet to be made.
+    """
     settings = wanted
     aside: list[str] = []
     while True:
@@ -44,7 +47,7 @@ def _applicable(study: Study, wanted: Settings) -> tuple[Settings, dict[str, str
         except InputError as error:
             name = error.option
             if name not in _DECLARED or getattr(settings, name) == _DECLARED[name].default:
-                return settings, {}, aside
+                return settings, {}, [*aside, str(error)]
             aside.append(f"Set aside: {error.problem}")
             value = _DECLARED[name].default
             if name == "indices":

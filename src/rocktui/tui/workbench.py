@@ -27,6 +27,7 @@ from rocktui.tui.widgets.tabs import focus_within
 if TYPE_CHECKING:
     from rocktui.engine.arrays import Progress
     from rocktui.tui.opening import Opened
+    from rocktui.tui.plan import Plans
     from rocktui.tui.session import Run, Session
     from rocktui.tui.steps.step import Step
 
@@ -63,6 +64,7 @@ class Workbench(Page):
         self.reading_file = True
         self.steps: dict[int, Step] = {}
         self.step = INPUT
+        self._plans: Plans | None = None
 
     def body(self) -> ComposeResult:
         self.bar, self.file = NameBar(self.action_step), Static(id="file")
@@ -79,9 +81,8 @@ class Workbench(Page):
         name = "standard input" if path == "-" else (path or "").rpartition("/")[2]
         self.file.update(Text.assemble(("rocktui", "bold"), "  ", safe(name)))
 
-    @property
-    def source(self) -> str:
-        return (self.steps and self.session.opened.path) or ""
+    def sources(self) -> list[str]:
+        return [self.session.opened.path or ""]
 
     # Reading
 
@@ -238,9 +239,11 @@ class Workbench(Page):
             await self.show(self.step - 1)
 
     def action_plan(self) -> None:
-        from rocktui.tui.plan import PlanScreen
+        from rocktui.tui.plan import Plans, PlanScreen
 
-        self.app.push_screen(PlanScreen(self.session.opened.study, self.session.settings))
+        self._plans = self._plans or Plans()
+        self._plans.take(self.session.opened.study, self.session.settings)
+        self.app.push_screen(PlanScreen(self._plans))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("forward", "step", "reverse", "open", "reload", "plan") and not self.steps:

@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 
 import numpy as np
 import pytest
+from tui.driving import using
 
 from rocktui import Study, cutoffs
 from rocktui.report.charts.cutoffs import CHARTS
@@ -106,14 +107,15 @@ async def test_every_view_survives_the_ends(size):
             assert tab.table.count == tab.report.tables[name].size
 
 
-async def test_unverified_cases_wait_for_a_decision():
-    async with exploring(Study.from_arrays([0, 1, 1, np.nan], [1, 2, 3, 4])) as (tab, pilot):
-        assert "have no truth" in tab.refusal.copied()
-        await pilot.press("right", "m", "G", "right", "escape")
-        assert tab.counts.heading == "Positive if >= 2"
-        assert "1 without rating or truth" in tab.measures.border_subtitle
-        await pilot.press("right")
-        assert tab.explorer.cutoff == 3
+async def test_unverified_cases_wait_for_a_decision(files):
+    (files / "some.csv").write_text("truth,x\n0,1\n1,2\n1,3\n,3\n")
+    async with using("some.csv", "4", unverified="correct", uncertainty="none") as user:
+        await user.tab("Cutoffs")
+        assert "have no truth" in user.text and "step 3" in user.text
+        await user.press("3", "tab", "tab")
+        await user.edit("unverified", "drop")
+        await user.press("4")
+        assert "Positive if >= 2" in user.text and "1 without rating or truth" in user.text
 
 
 async def test_the_export_is_the_whole_report(tmp_path):

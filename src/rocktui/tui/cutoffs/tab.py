@@ -25,14 +25,13 @@ from rocktui.tui import keys
 from rocktui.tui.cutoffs.explorer import Explorer
 from rocktui.tui.cutoffs.readouts import Readout, caveats, count_rows, measure_rows, standing
 from rocktui.tui.widgets.chart import ChartView
-from rocktui.tui.widgets.dialogs import Dialog, Picker, Prompt, Prose, Reader
+from rocktui.tui.widgets.dialogs import Adjuster, Picker, Prompt, Reader
 from rocktui.tui.widgets.exports import Export, result_exports
 from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.job import Job
 from rocktui.tui.widgets.lines import Hinted
 from rocktui.tui.widgets.menu import Item
 from rocktui.tui.widgets.table import TableView
-from rocktui.tui.widgets.tabs import focus_within
 
 _CHARTS = {
     "dots": "Dot histogram",
@@ -42,6 +41,7 @@ _CHARTS = {
     "post-test": "Post-test probability",
     "precision-recall": "Precision and recall",
 }
+_UNLISTED = ("rows", "unverified")
 _PAUSE = 0.15
 _HELP = (
     "Move the cutoff, and the charts, the 2×2 table and the measures follow. Predictive values "
@@ -49,8 +49,10 @@ _HELP = (
 )
 
 
-class SmallChart(ChartView):
+class SmallChart(ChartView, inherit_bindings=False):
     """In a low panel the axes' labels give their rows to the drawing. A saved figure has them."""
+
+    BINDINGS = keys.unlisted(keys.CHART)  # The footer's room goes to the cutoff's keys.
 
     def _on_screen(self) -> Chart:
         chart = super()._on_screen()
@@ -60,24 +62,11 @@ class SmallChart(ChartView):
         return replace(chart, x=x, y=replace(chart.y, label=""))
 
 
-class Choosing(Dialog):
-    """All of the settings. The explorer behind it follows each change."""
-
-    BINDINGS = keys.CUTOFF_OPTIONS
-
-    def __init__(self, form: Form[CutoffSettings]) -> None:
-        super().__init__("Cutoff options")
-        self.form = form
-
-    def body(self) -> ComposeResult:
-        yield self.form
-
-    def on_hinted(self) -> None:
-        self.say(self.form.hint())
-
-
 class CutoffsTab(Vertical):
-    """The charts and a table share the top of a short screen; a tall one shows both."""
+    """The charts and a table share the top of a short screen; a tall one shows both.
+
+    Raises InputError for a study that has no cutoffs.
+    """
 
     BINDINGS = keys.CUTOFFS
 
@@ -87,7 +76,7 @@ class CutoffsTab(Vertical):
         self.settings = CutoffSettings(
             level=level, unverified="drop" if unverified == "drop" else None
         )
-        self.explorer: Explorer | None = None
+        self.explorer = Explorer(study, self.settings)
         self.report: CutoffReport | None = None
         self._pause: Timer | None = None
         self._moved_at = 0.0
@@ -104,34 +93,23 @@ class CutoffsTab(Vertical):
             id="cutoff-measures",
         )
         self.counts.border_subtitle = "b best · v view · m more"
-        self.refusal, self.job = Prose("Cutoffs"), Job()
+        self.job = Job()
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.chart, self.roc, id="cutoff-charts")
         yield self.table
         yield Horizontal(self.counts, self.measures, id="cutoff-readouts")
-        yield self.refusal
         yield self.job
 
     def on_mount(self) -> None:
-        try:
-            self._apply(self.settings)
-        except InputError as error:
-            more = "\n\nHere, press m and set Unverified to drop." * (error.option == "unverified")
-            self.refusal.show(f"{error}{more}")
-            self.add_class("-refused")
+        self._curve_changed()
+        self._start_report()
 
     def _apply(self, settings: CutoffSettings) -> None:
-        if self.explorer:
-            self.explorer.change(settings)
-        else:
-            self.explorer = Explorer(self.study, settings)
+        self.explorer.change(settings)
         self.settings, self.report = settings, None
-        if self.has_class("-refused"):
-            self.remove_class("-refused")
-            focus_within(self)
-        self._curve_changed()
         self.job.cancel()
+        self._curve_changed()
         self._start_report()
 
     def _start_report(self) -> None:
@@ -154,13 +132,11 @@ class CutoffsTab(Vertical):
             self.job.start("Bootstrap", partial(work, self.settings), done)
 
     def _curve_changed(self) -> None:
-        assert self.explorer
         self.measures.border_subtitle = caveats(self.explorer)
         self._fill_table()
         self._follow()
 
     def _fill_table(self) -> None:
-        assert self.explorer
         name, report = self.table_name, self.report
         if report and name not in report.tables:
             name = self.table_name = "cutoffs"
@@ -177,7 +153,6 @@ class CutoffsTab(Vertical):
 
     def _follow(self) -> None:
         explorer = self.explorer
-        assert explorer
         count = len(explorer.places)
         which = f" ({explorer.curve + 1} of {count})" if count > 1 else ""
         title = f"{_CHARTS[self.chart_name]}: {explorer.name}{which}"
@@ -187,7 +162,9 @@ class CutoffsTab(Vertical):
         )
         rule = f"{explorer.sweep.rule} {cell('cutoff', explorer.cutoff)}"
         self.counts.show(f"Positive if {rule}", count_rows(explorer))
-        self.measures.show(f"With {100 * self.settings.level:g}% CI", measure_rows(explorer))
+        self.measures.show(
+            f"Measures, with {100 * self.settings.level:g}% CI", measure_rows(explorer)
+        )
         self.post_message(Hinted())
         # The table costs as much to draw as all the rest, so it waits for a pause in the keys.
         self._moved_at = time.monotonic()
@@ -196,11 +173,11 @@ class CutoffsTab(Vertical):
         self._pause = self.set_timer(_PAUSE, self._follow_in_table)
 
     def _follow_in_table(self) -> None:
-        if self.explorer and self.table_name == "cutoffs":
+        if self.table_name == "cutoffs":
             self.table.go(self.explorer.row)
 
     def hint(self) -> str:
-        return standing(self.explorer, self.report) if self.explorer else ""
+        return standing(self.explorer, self.report)
 
     @property
     def methods(self) -> list[str]:
@@ -208,27 +185,22 @@ class CutoffsTab(Vertical):
 
     def exports(self) -> list[Export]:
         """The whole report is made only when it is saved."""
-        if not self.explorer:
-            return []
         study, settings = self.study, self.settings
 
         def save(place: int, path: Path, force: bool) -> None:
-            result_exports("Cutoff report", cutoffs(study, settings))[place].save(path, force=force)
+            result_exports("Cutoffs", cutoffs(study, settings))[place].save(path, force=force)
 
-        offered = result_exports("Cutoff report", Result({}, (), settings, "cutoffs", study))
+        offered = result_exports("Cutoffs", Result({}, (), settings, "cutoffs", study))
         return [each._replace(save=partial(save, place)) for place, each in enumerate(offered)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self.explorer is None:
-            return action == "options"
         return action != "curve" or len(self.explorer.places) > 1
 
     def _moved(self, move: Callable[[Explorer], object]) -> None:
-        if self.explorer:
-            move(self.explorer)
-            self._follow()
-            if self.table.has_focus:
-                self._follow_in_table()
+        move(self.explorer)
+        self._follow()
+        if self.table.has_focus:
+            self._follow_in_table()
 
     def _clicked(self, x: float, y: float) -> None:
         if self.chart_name in ("dots", "rates", "ratios"):
@@ -245,7 +217,6 @@ class CutoffsTab(Vertical):
         self._moved(Explorer.next_best)
 
     def action_curve(self, by: int) -> None:
-        assert self.explorer
         self.explorer.open(self.explorer.curve + by)
         self._curve_changed()
 
@@ -273,11 +244,11 @@ class CutoffsTab(Vertical):
                 form.update(self.settings)
                 raise
 
-        names = [each.name for each in self.settings.declared() if each.name != "rows"]
+        names = [each.name for each in self.settings.declared() if each.name not in _UNLISTED]
         form = Form("", self.settings, changed, names)
         form.labels = {"sensitivity": "Required sensitivity", "specificity": "Required specificity"}
         form.labels |= {"pretest": "Pre-test probability", "cutoffs": "Fixed cutoffs"}
-        self.app.push_screen(Choosing(form))
+        self.app.push_screen(Adjuster("Cutoff options", form))
 
     def action_view(self) -> None:
         self._start_report()

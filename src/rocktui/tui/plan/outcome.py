@@ -15,7 +15,7 @@ from rocktui.report.charts.planning import charts_of
 from rocktui.report.command import command_line
 from rocktui.report.contents import BULKY
 from rocktui.tui.widgets.chart import ChartView
-from rocktui.tui.widgets.dialogs import Prose, prose
+from rocktui.tui.widgets.prose import Prose, prose
 from rocktui.tui.widgets.table import TableView
 from rocktui.tui.widgets.tabs import Tabs
 

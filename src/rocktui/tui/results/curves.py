@@ -6,9 +6,9 @@ from rocktui.report.labels import index_title
 from rocktui.tui.widgets.gallery import Charts
 
 _TITLES = {
-    "forest": "Differences",
+    "forest": "Plot of differences",
     "readers": "Each reader",
-    "estimates": "Estimates",
+    "estimates": "Plot of estimates",
     "deviates": "Normal-deviate plot",
 }
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
 from rocktui.engine.result import Result, Table
 from rocktui.report import contents, labels, tables
 from rocktui.report.text import pad, safe, width
-from rocktui.tui.widgets.dialogs import Prose
+from rocktui.tui.widgets.prose import Prose
 
 _MOST_ROWS = 24
 _MOST_NOTES = 200
-_FIGURES = ("estimate", "lower", "upper")
+_COMPARISONS = ("differences", "contrasts", "subgroup_differences")
+_FIGURES: tuple[str, ...] = ("estimate", "lower", "upper")
 _P = ("p", "p_adjusted", "p_noninferior")
 _EXTRA = ("se", "df", "normalized", "mcclish")
 
@@ -60,41 +60,22 @@ def _lines(views: Sequence[tables.View], room: int) -> Iterator[Text]:
             yield Text.assemble((f"  {headings[i]} ", "dim"), row[i])
 
 
-class _Report:
-    def __init__(self, result: Result, notes: Sequence[str]) -> None:
-        self.result, self.notes = result, notes
-
-    def _figures(self, room: int) -> Iterator[Text]:
-        result = self.result
-        name, main = main_table(result)
-        for index in dict.fromkeys(main["index"].tolist() if main.size else ()):
-            title = labels.index_title(str(index)) + ", reader mean" * (name == "means")
-            parts: list[tuple[str, str, tuple[str, ...]]] = [(title, name, _FIGURES)]
-            parts += [("", each, _FIGURES + _P) for each in ("differences", "contrasts")]
-            for heading, each, figures in parts:
-                table = result.tables.get(each, Table())
-                if table.size and (table := table.where(index=index)).size:
-                    choices = [figures + _P + _EXTRA, (*figures, "se"), figures]
-                    views = [_view(result, each, table, choice) for choice in choices]
-                    words = [safe(heading or labels.title(each)), views[0].caption]
-                    yield Text(", ".join(filter(None, words)), "bold")
-                    yield from _lines(views, room)
-                    if table.size > _MOST_ROWS:
-                        yield Text(f"and {table.size - _MOST_ROWS:,} more in the next tabs", "dim")
-                    yield Text()
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield from self._figures(options.max_width)
-        for note in self.notes[:_MOST_NOTES]:
-            yield Text.assemble(("! ", "bold yellow"), safe(note))
-        if len(self.notes) > _MOST_NOTES:
-            yield Text(f"and {len(self.notes) - _MOST_NOTES:,} more notes; e saves them all", "dim")
-        if self.notes:
-            yield Text()
-        yield Text("Methods", "bold")
-        yield Text(
-            safe(" ".join([contents.description(self.result), *self.result.methods]).strip())
-        )
+def _figures(result: Result, room: int) -> Iterator[Text]:
+    name, main = main_table(result)
+    for index in dict.fromkeys(main["index"].tolist() if main.size else ()):
+        title = labels.index_title(str(index)) + ", reader mean" * (name == "means")
+        parts = [(title, name, _FIGURES), (labels.title("subgroups"), "subgroups", _FIGURES)]
+        parts += [(labels.title(each), each, _FIGURES + _P) for each in _COMPARISONS]
+        for heading, each, figures in parts:
+            table = result.tables.get(each, Table())
+            if table.size and (table := table.where(index=index)).size:
+                choices = [figures + _P + _EXTRA, (*figures, "se"), figures]
+                views = [_view(result, each, table, choice) for choice in choices]
+                yield Text(", ".join(filter(None, [safe(heading), views[0].caption])), "bold")
+                yield from _lines(views, room)
+                if table.size > _MOST_ROWS:
+                    yield Text(f"and {table.size - _MOST_ROWS:,} more in the next tabs", "dim")
+                yield Text()
 
 
 class Overview(Prose):
@@ -105,9 +86,21 @@ class Overview(Prose):
             "them, and a paragraph of methods. The other tabs have every table in full.",
         )
         self.result = result
-        notes = [*set_aside, *(note.message for note in result.notes)]
-        self.words.update(_Report(result, notes))
+        self.notes = notes = [*set_aside, *(note.message for note in result.notes)]
         self.border_subtitle = f"{len(notes)} note{'s' * (len(notes) > 1)}" * bool(notes)
+
+    def paragraphs(self, room: int) -> Iterator[Text]:
+        yield from _figures(self.result, room)
+        for note in self.notes[:_MOST_NOTES]:
+            yield Text.assemble(("! ", "bold yellow"), safe(note))
+        if len(self.notes) > _MOST_NOTES:
+            yield Text(f"and {len(self.notes) - _MOST_NOTES:,} more notes; e saves them all", "dim")
+        if self.notes:
+            yield Text()
+        yield Text("Methods", "bold")
+        yield Text(
+            safe(" ".join([contents.description(self.result), *self.result.methods]).strip())
+        )
 
     def copied(self) -> str:
         from rocktui.report.prose import as_text

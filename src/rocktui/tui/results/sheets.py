@@ -14,10 +14,10 @@ from rocktui.engine.result import Result, Table
 from rocktui.report import contents, labels
 from rocktui.report.options import Drawing
 from rocktui.report.tables import View, view_of
-from rocktui.tui.widgets.dialogs import Prose, prose
 from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.gallery import Charts, Gallery
 from rocktui.tui.widgets.job import Job
+from rocktui.tui.widgets.prose import Prose, prose
 from rocktui.tui.widgets.table import TableView
 from rocktui.tui.widgets.tabs import focus_within
 
@@ -32,8 +32,13 @@ HELP = {
     "cases are random.",
     "differences": "The first treatment minus the second. An interval that holds 0 does not show "
     "that they are alike; a margin on the Analysis step tests that one is no worse.",
-    "tests": "equal tests that all treatments are alike; bivariate, that two binormal curves are.",
+    "tests": "A small p speaks against the hypothesis. That of equal is that all treatments are "
+    "alike, and that of bivariate that two binormal curves are.",
     "components": "Where the variance comes from. Planning a larger study starts from these.",
+    "pairs": "The area between each two classes of the truth, and its weight in the overall area.",
+    "subgroups": "Each index within each subgroup of the cases.",
+    "regression": "How the curve changes with the covariates. a and b are the binormal parameters "
+    "where every covariate is 0, and each other term adds to a.",
     "fits": "How each fit ended, its parameters with their errors, and a test of its fit where "
     "the counts allow. A small p there says that the model does not suit the data.",
     "models": "Every model's fit of the same data. A lower AIC is better, but models that are "

@@ -13,12 +13,14 @@ from rocktui.engine.errors import InputError
 from rocktui.engine.indices import parse
 from rocktui.engine.settings import Settings
 from rocktui.report.contents import description
+from rocktui.report.labels import index_title
 from rocktui.report.text import safe
 from rocktui.tui.steps.fitting import FittingStep
 from rocktui.tui.steps.step import Step
-from rocktui.tui.widgets.dialogs import Prompt, Prose
+from rocktui.tui.widgets.dialogs import Prompt
 from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.menu import CHECK, RADIO, Item, Menu
+from rocktui.tui.widgets.prose import Prose
 
 _ELSEWHERE = ("indices", "uncertainty", *FittingStep.OPTIONS)
 # Only the first few options are in view in a small window.
@@ -137,13 +139,10 @@ class AnalysisStep(Step):
         lines += [Text(f"! {safe(each)}", "italic") for each in session.set_aside]
         if summary := session.opened.summary:
             model = MODELS[session.settings.model].title
-            errors = "; ".join(
-                f"{index} ({UNCERTAINTIES[method].title})"
-                for index, method in session.methods.items()
-            )
+            lines.append(Text(safe(f"{description(summary)} {model} model.")))
             lines += [
-                Text(safe(description(summary))),
-                Text(safe(f"{model} model" + f": {errors}" * bool(errors) + ".")),
+                Text(safe(f"{index_title(index)}: {UNCERTAINTIES[method].title}"))
+                for index, method in session.methods.items()
             ]
         return Text("\n").join(lines)
 

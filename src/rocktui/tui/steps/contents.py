@@ -7,10 +7,8 @@ from rocktui.report.charts.boxes import box_chart
 from rocktui.report.tables import Column, View, cell
 from rocktui.report.text import safe
 from rocktui.tui import keys
-from rocktui.tui.widgets.chart import ChartView
+from rocktui.tui.widgets.chart import AXIS_ROWS, ChartView
 from rocktui.tui.widgets.table import TableView
-
-_AXIS_ROWS = 3
 
 
 class Boxes(ChartView):
@@ -45,7 +43,7 @@ class Boxes(ChartView):
 
     @property
     def _room(self) -> int:
-        return max((self.size.height - _AXIS_ROWS) // (2 * self.per_curve), 1)
+        return max((self.size.height - AXIS_ROWS) // (2 * self.per_curve), 1)
 
     def on_resize(self) -> None:
         self.action_scroll(0)

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.widget import Widget
 from textual.widgets import Static
 
+from rocktui.engine.errors import InputError
 from rocktui.engine.result import Result
 from rocktui.report import contents, labels
 from rocktui.report.options import Drawing
@@ -18,9 +19,9 @@ from rocktui.tui.results.runs import Runs
 from rocktui.tui.results.sheets import Later, Points, Sheet
 from rocktui.tui.session import Run
 from rocktui.tui.steps.step import Step
-from rocktui.tui.widgets.dialogs import Prose
 from rocktui.tui.widgets.exports import Export, result_exports
 from rocktui.tui.widgets.gallery import Gallery
+from rocktui.tui.widgets.prose import Prose
 from rocktui.tui.widgets.tabs import Tabs, focus_within
 
 _SHEETS = {
@@ -30,6 +31,7 @@ _SHEETS = {
         "forest",
     ),
     "Readers": (("means", "anova", "components", "reader_tests", "pseudovalues"), "readers"),
+    "Subgroups": (("subgroups", "subgroup_differences", "subgroup_tests"), ""),
     "Diagnostics": (("fits",), "deviates"),
 }
 """Each tab's tables and family of charts. Any other table gets a tab of its own."""
@@ -75,7 +77,7 @@ class ResultsStep(Step):
     def on_resize(self) -> None:
         """The chart is as wide as its height makes square, and the tables get the rest."""
         width, height = self.size
-        self.chart.styles.width = max(min(2 * height - 3, width * 11 // 20), 1)
+        self.chart.styles.width = max(min(2 * height - 3, width // 2), 1)
         # In a narrow window the two take turns, by Tab.
         self.set_class(width < 56, "single")
 
@@ -116,7 +118,12 @@ class ResultsStep(Step):
 
         session = self.bench.session
         assert session.opened.study
-        return CutoffsTab(session.opened.study, session.settings.level, session.settings.unverified)
+        settings = session.settings
+        try:
+            return CutoffsTab(session.opened.study, settings.level, settings.unverified)
+        except InputError as error:
+            where = "\n\nUnverified is an option of step 3." * (error.option == "unverified")
+            return Prose("Cutoffs", f"{error}{where}")
 
     def _models(self) -> Widget:
         from rocktui.engine.model_comparison import compare_models

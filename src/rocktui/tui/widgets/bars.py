@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from rocktui.report.text import safe
 
-_KEPT = ("enter", "esc", "?", "q")
+_KEPT = ("[ ]", "e", "enter", "esc", "?", "q")
 
 
 class Bar(Widget):
@@ -44,7 +44,7 @@ class Bar(Widget):
 
 
 class KeyBar(Bar):
-    """The keys that apply now: as many as fit, the focused panel's first, help and quit always."""
+    """The keys that apply now. Where they do not fit, the focused panel's and `_KEPT` stay."""
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -59,8 +59,6 @@ class KeyBar(Bar):
         for key in filter(shown.__contains__, _KEPT):
             shown[key] = shown.pop(key)
         while sum(cell_len(key + label) + 3 for key, (label, _) in shown.items()) > self.size.width:
-            if not shown:
-                break
             del shown[([key for key in shown if key not in _KEPT] or list(shown)[:1])[-1]]
         return self.join(
             [

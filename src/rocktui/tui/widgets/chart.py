@@ -2,29 +2,28 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from rich.segment import Segment
 from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from rocktui.report.chart import COLOURS, LINES, Chart
+from rocktui.report.chart import Chart
 from rocktui.report.geometry import Scale, scales
 from rocktui.report.terminal import draw, locate
 from rocktui.tui import keys
-from rocktui.tui.widgets.dialogs import Dialog, Prompt, prose
 from rocktui.tui.widgets.exports import Export, in_formats
-from rocktui.tui.widgets.menu import CHECK, Item, Menu
+from rocktui.tui.widgets.prose import prose
+from rocktui.tui.widgets.styler import Styler
 
 _FIGURES = {".png": "PNG", ".svg": "SVG", ".pdf": "PDF", ".jpg": "JPG"}
-_SWITCHES = ("grid", "diagonal", "points", "legend")
 _SMALLEST_SPAN = 2**-14
+AXIS_ROWS = 3
+"""The rows of a panel that the horizontal axis takes."""
 
 
 class ChartView(Widget, can_focus=True):
@@ -173,69 +172,3 @@ class ChartView(Widget, can_focus=True):
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         if point := self._under(event):
             self._zoom(1.25, self.fractions(*point))
-
-
-class Styler(Dialog):
-    """The chart's switches and series. The chart beside it follows each change."""
-
-    BINDINGS = keys.STYLE
-
-    def __init__(self, view: ChartView) -> None:
-        super().__init__("Chart style")
-        self.view, self.menu = view, Menu()
-
-    def body(self) -> ComposeResult:
-        yield self.menu
-
-    def on_mount(self) -> None:
-        self.set_class(self.view.region.center[0] > self.app.size.width * 0.6, "left")
-        self.change(None)
-
-    def on_hinted(self) -> None:
-        self.say(self.menu.hint())
-
-    def change(self, series: str | None, **changes: Any) -> None:
-        self.view.restyle(series, **changes)
-        chart = self.view.styled()
-        items = [Item("Title", chart.title or "–", "Stands above the chart.", act=self.retitle)]
-        for name in _SWITCHES:
-            on = getattr(chart, name)
-            switch = partial(self.change, None, **{name: not on})
-            items.append(
-                Item(name.capitalize(), help=f"Draw the {name}.", mark=CHECK[on], act=switch)
-            )
-        shown = replace(chart, series=tuple(replace(each, hidden=False) for each in chart.series))
-        for each, (settled, _) in zip(chart.series, shown.visible(), strict=True):
-            if each.name:
-                items.append(
-                    Item(
-                        each.name,
-                        f"{settled.colour}, {each.line}",
-                        "Space shows or hides it, ← → set its colour and d its dashes.",
-                        mark=CHECK[not each.hidden],
-                        act=partial(self.change, each.name, hidden=not each.hidden),
-                        step=partial(self.recolour, each.name, settled.colour),
-                    )
-                )
-        self.menu.show(items)
-
-    def retitle(self) -> None:
-        title = self.view.styled().title
-        self.app.push_screen(Prompt("Title", title, lambda text: self.change(None, title=text)))
-
-    def recolour(self, series: str, colour: str, by: int) -> None:
-        colours = list(COLOURS)
-        self.change(series, colour=colours[(colours.index(colour) + by) % len(colours)])
-
-    def action_line(self) -> None:
-        for each in self.view.styled().series:
-            if self.menu.item.step and each.name == self.menu.item.label:
-                self.change(each.name, line=LINES[(LINES.index(each.line) + 1) % len(LINES)])
-
-    def action_only(self) -> None:
-        series = [each for each in self.view.styled().series if each.name]
-        alone = sum(not each.hidden for each in series) <= 1 or not self.menu.item.step
-        for each in series:
-            hidden = not alone and each.name != self.menu.item.label
-            self.view.looks.setdefault(each.name, {})["hidden"] = hidden
-        self.change(None)

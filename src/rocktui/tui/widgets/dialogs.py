@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
@@ -16,11 +16,7 @@ from rocktui.tui import keys
 from rocktui.tui.widgets.bars import KeyBar
 from rocktui.tui.widgets.frames import Steady
 from rocktui.tui.widgets.menu import Item, Menu
-
-
-def prose(text: str) -> Text:
-    """Anyone's words, safe to show, with their line breaks."""
-    return Text("\n".join(map(safe, text.split("\n"))))
+from rocktui.tui.widgets.prose import Prose, prose
 
 
 class Field(Input):
@@ -52,8 +48,8 @@ class Dialog(Steady, ModalScreen[None]):
     def __init__(self, title: str, help: str = "") -> None:
         super().__init__()
         self.heading = title
-        self.note = Static(prose(help), classes="note")
-        self.note.display = bool(help)
+        self.note = Static(classes="note")
+        self.say(help)
 
     def body(self) -> ComposeResult:
         yield from ()
@@ -222,34 +218,20 @@ class Arranger(Dialog):
         self.attempt(partial(self.accept, self.ticked))
 
 
-class Prose(VerticalScroll):
-    """Text to read, scroll and copy."""
+class Adjuster(Dialog):
+    """A list whose changes take effect at once, in what shows around it."""
 
-    BINDINGS = keys.LINES
+    BINDINGS = keys.ADJUSTER
 
-    def __init__(self, title: str = "", text: Text | str = "", *, help: str = "") -> None:
-        self.words, self.text = Static(), Text()
-        super().__init__(self.words, classes="panel" if title else "")
-        self.border_title, self.help = Text(title), help
-        self.show(text)
+    def __init__(self, title: str, menu: Menu) -> None:
+        super().__init__(title)
+        self.menu = menu
 
-    def show(self, text: Text | str) -> None:
-        text = prose(text) if isinstance(text, str) else text
-        if text != self.text:
-            self.text = text
-            self.words.update(text)
+    def body(self) -> ComposeResult:
+        yield self.menu
 
-    def copied(self) -> str:
-        return self.text.plain
-
-    def action_move(self, by: int) -> None:
-        self.scroll_to(y=self.scroll_y + by, animate=False, immediate=True)
-
-    def action_page(self, by: int) -> None:
-        self.action_move(by * self.size.height)
-
-    def action_end(self, by: int) -> None:
-        self.action_move(by * self.virtual_size.height)
+    def on_hinted(self) -> None:
+        self.say(self.menu.hint())
 
 
 class Reader(Dialog):

@@ -1,11 +1,12 @@
 """Saving what is on screen: choose what and in which form, name the file, confirm a replacement."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rocktui.engine.errors import InputError
 from rocktui.engine.options import Options
 from rocktui.report.command import source_of
 from rocktui.report.text import safe
@@ -18,6 +19,14 @@ if TYPE_CHECKING:
     from rocktui.engine.result import Result, Table
 
 TABLES = {".csv": "CSV", ".xlsx": "Excel", ".json": "JSON", ".md": "Markdown", ".txt": "plain text"}
+STILL_SAVING = "A file is still being saved."
+STUDIES = {
+    ".csv": "CSV",
+    ".labroc": "LABROC",
+    ".rockit": "ROCKIT",
+    ".lrc": "LABMRMC",
+    ".imrmc": "iMRMC",
+}
 
 
 class Export(NamedTuple):
@@ -60,15 +69,20 @@ def result_exports(what: str, result: "Result", **keywords: Any) -> list[Export]
     return in_formats(what, f"{source} {what}", {".html": "an HTML report"} | TABLES, save)
 
 
-def offer(job: Job, exports: Iterable[Export], source: str = "") -> None:
-    """`source` is the open file, which no export may replace."""
+def offer(job: Job, exports: Iterable[Export], sources: Sequence[str]) -> None:
+    """`sources` are the open files, which no export may replace."""
     app = job.app
+    if job.running:
+        app.notify(STILL_SAVING)
+        return
 
     def save(export: Export, path: Path, force: bool) -> None:
         job.start(
             f"Saving {path.name}",
             lambda _: export.save(path, force=force),
             lambda _: app.notify(safe(f"Saved {path.absolute()}"), markup=False),
+            # A notice would go at the next key, and the user would take the file for saved.
+            partial(ask, export, str(path)),
             finish=True,
         )
 
@@ -80,18 +94,22 @@ def offer(job: Job, exports: Iterable[Export], source: str = "") -> None:
         app.push_screen(Picker(f"{path.name} exists", choices))
 
     def named(export: Export, text: str) -> None:
-        check_target(text, force=True, source=source)
+        check_target(text, force=True)
         path = Path(os.path.expanduser(text))
         if not path.suffix:
             path = path.with_name(path.name + Path(export.name).suffix)
+        for source in sources:
             check_target(path, force=True, source=source)
         if os.path.lexists(path):
             app.call_next(confirm, export, path)
         else:
             save(export, path, False)
 
-    def ask(export: Export, name: str) -> None:
-        app.push_screen(Prompt(export.title, name, partial(named, export), "The file to write."))
+    def ask(export: Export, name: str, error: InputError | None = None) -> None:
+        prompt = Prompt(export.title, name, partial(named, export), "The file to write.")
+        if error:
+            prompt.say(str(error), error=True)
+        app.push_screen(prompt)
 
     items = [
         Item(each.title, Path(each.name).suffix, act=partial(ask, each, each.name), assumed=True)

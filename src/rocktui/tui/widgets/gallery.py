@@ -17,7 +17,7 @@ from rocktui.report.charts.curves import with_bands
 from rocktui.report.tables import cell
 from rocktui.report.text import safe, shorten
 from rocktui.tui import keys
-from rocktui.tui.widgets.chart import ChartView
+from rocktui.tui.widgets.chart import AXIS_ROWS, ChartView
 from rocktui.tui.widgets.dialogs import Picker, Prompt
 from rocktui.tui.widgets.lines import Hinted
 from rocktui.tui.widgets.menu import Item
@@ -29,7 +29,6 @@ _BANDS = ("none", "vertical", "horizontal")
 _STOPS = 100
 _MOST_SHOWN = 12
 """Curves. More are a tangle and slow to draw, so the rest start hidden."""
-_AXIS_ROWS = 3
 _CURSOR_ACTIONS = ("along", "curve", "place", "bar", "bands")
 
 
@@ -86,7 +85,7 @@ class Gallery(ChartView, inherit_bindings=False):
 
     @property
     def _room(self) -> int:
-        return max(self.size.height - _AXIS_ROWS, 1)
+        return max(self.size.height - AXIS_ROWS, 1)
 
     def _on_screen(self) -> Chart:
         chart = super()._on_screen()

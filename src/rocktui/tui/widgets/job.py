@@ -45,7 +45,7 @@ class Job(Widget):
         self.display = False
         self._ticket: object | None = None
         self._cancelled: Callable[[], object] | None = None
-        self._title, self._done = "", 0.0
+        self._title, self._done, self._finish = "", 0.0, False
 
     @property
     def running(self) -> bool:
@@ -63,12 +63,12 @@ class Job(Widget):
     ) -> None:
         """Call `work(progress)` in a thread, then `done` or `failed` on the UI thread.
 
-        The outcome of cancelled work is never delivered. Quitting abandons the work, unless it
-        must `finish`, as a save must.
+        The outcome of cancelled work is never delivered. Work that must `finish`, as a save must,
+        cannot be cancelled, and quitting waits for it.
         """
         ticket = self._ticket = object()
         self._title, self._done, self._cancelled = title, 0.0, cancelled
-        app, reported = self.app, time.monotonic()
+        app, reported, self._finish = self.app, time.monotonic(), finish
         self.display = True
         self.refresh()
 
@@ -111,7 +111,7 @@ class Job(Widget):
 
     def cancel(self) -> bool:
         """Stop the work, and say whether there was any."""
-        if not self.running:
+        if not self.running or self._finish:
             return False
         self._ticket, self.display = None, False
         if self._cancelled:
@@ -127,5 +127,5 @@ class Job(Widget):
     def render(self) -> Text:
         filled = round(_BAR * min(max(self._done, 0), 1))
         bar = f" {'█' * filled}{'░' * (_BAR - filled)} {self._done:.0%}" if self._done else "…"
-        line = f" {safe(self._title)}{bar}   Esc cancels"
+        line = f" {safe(self._title)}{bar}" + "   Esc cancels" * (not self._finish)
         return Text(line, no_wrap=True, overflow="ellipsis")

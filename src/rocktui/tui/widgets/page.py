@@ -5,7 +5,7 @@ Copy, export and help ask the focused widget, then its parents, for these option
 help line, and `explain() -> str` or `help` for the help view. `escape() -> bool` may claim Esc.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from textwrap import wrap
 from typing import Any
@@ -18,11 +18,12 @@ from textual.widgets import Static
 
 from rocktui.tui import keys
 from rocktui.tui.widgets.bars import KeyBar
-from rocktui.tui.widgets.dialogs import Picker, Reader, prose
-from rocktui.tui.widgets.exports import offer
+from rocktui.tui.widgets.dialogs import Picker, Reader
+from rocktui.tui.widgets.exports import STILL_SAVING, Export, offer
 from rocktui.tui.widgets.frames import Steady
 from rocktui.tui.widgets.job import Job
 from rocktui.tui.widgets.menu import RADIO, Item
+from rocktui.tui.widgets.prose import prose
 
 _KEY_CELLS = 18
 MAX_COPIED = 1_000_000
@@ -79,8 +80,14 @@ class Page(Steady, inherit_bindings=False):
         )
 
     def action_export(self) -> None:
-        found = [each for exports in self.members("exports") for each in exports()]
-        offer(self._saving, found, next(self.members("source"), ""))
+        self.export(each for exports in self.members("exports") for each in exports())
+
+    def export(self, exports: Iterable[Export]) -> None:
+        offer(self._saving, exports, self.sources())
+
+    def sources(self) -> list[str]:
+        """The files that are open."""
+        return []
 
     def action_full_screen(self) -> None:
         if self.maximized:
@@ -93,7 +100,7 @@ class Page(Steady, inherit_bindings=False):
         (self.focus_next if by > 0 else self.focus_previous)()
 
     async def action_back(self) -> None:
-        if any(job.cancel() for job in self.query(Job) if job is not self._saving):
+        if any(job.cancel() for job in self.query(Job)):
             return
         if any(escape() for escape in self.members("escape")):
             return
@@ -104,7 +111,9 @@ class Page(Steady, inherit_bindings=False):
 
     async def leave(self) -> None:
         """Esc had nothing to cancel."""
-        if len(self.app.screen_stack) > 1 and self.is_active:
+        if self._saving.running:
+            self.notify(STILL_SAVING)
+        elif len(self.app.screen_stack) > 1 and self.is_active:
             self.dismiss()
 
     def _actions(self) -> list[tuple[str, ActiveBinding]]:

@@ -1,46 +1,28 @@
-"""The form of a plan: where each kind starts, and which of its options apply."""
+"""The form of a plan, and which of its options apply."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from rocktui.engine.planning.plans import (
     CONJECTURES,
-    AucPlan,
     CurvePlan,
-    PartialAreaPlan,
     Plan,
     ReaderPlan,
-    SensitivityPlan,
     SimulatedPlan,
 )
 from rocktui.engine.planning.scenario import Scenario
 from rocktui.engine.settings import Settings
+from rocktui.tui.plan.plans import OF_PILOT, OF_TEST
 from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.menu import Item
 
-CONJECTURED = {"auc": 0.85, "interaction": 0.0002, "r1": 0.4}
 _ANALYSIS = [each.name for each in Settings.declared()]
 _STUDY = [each.name for each in Scenario.declared() if each.name != "seed"]
-_OF_TEST = ["margin", "fixed"]
-_OF_PILOT = ["model", "indices", "uncertainty", "categories", "missing", "unverified", "horizons"]
 # A simulated study has a plain truth, and `alpha` stands for the level.
 _NOT_SIMULATED = ("unverified", "horizons", "penalties", "level", "seed")
 _LABELS = {"auc": "AUC", "aucs": "AUC", "pauc": "Partial area", "fpf": "FPF", "mrmc": "MRMC"}
 _LABELS |= {"positive_correlation": "… in positives", "interaction_variance": "Interaction"}
 _LABELS |= {"from_fpf": "From FPF", "to_fpf": "To FPF", "r1": "r1", "r2": "r2", "r3": "r3"}
-
-
-def starting_plans(settings: Settings, pilot: bool) -> dict[str, Plan]:
-    """By title. An open study's analysis carries over to the plan that it is the pilot of."""
-    kept = {name: getattr(settings, name) for name in [*_OF_PILOT, *_OF_TEST, "replicates", "seed"]}
-    kept |= {"indices": settings.indices[:1], "level": settings.level}
-    return {
-        "AUC": AucPlan(auc=0.7),
-        "Partial area": PartialAreaPlan(pauc=0.1),
-        "Sensitivity": SensitivityPlan(sensitivity=0.8, null=0.65),
-        "Readers": ReaderPlan.of(effect=0.05, reader_count=8, **kept if pilot else CONJECTURED),
-        "Simulation": SimulatedPlan(aucs=(0.85, 0.75), scales=(0.5, 1, 2), trials=500),
-    }
 
 
 def _idle(plan: Plan) -> Iterable[tuple[bool, str, str]]:
@@ -72,8 +54,8 @@ class PlanForm(Form[Plan]):
         if isinstance(plan, ReaderPlan):
             parts = ["interaction", *CONJECTURES]
             return {
-                "Goal": [name for name in own if name not in parts] + _OF_TEST,
-                "Variance": ["interaction", *_OF_PILOT] if self.has_pilot else parts,
+                "Goal": [name for name in own if name not in parts] + OF_TEST,
+                "Variance": ["interaction", *OF_PILOT] if self.has_pilot else parts,
             }
         if isinstance(plan, SimulatedPlan):
             return {
