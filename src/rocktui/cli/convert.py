@@ -55,7 +55,7 @@ def write(study: "Study", path: str, target: Target) -> None:
     from rocktui import formats
 
     if path != "-":
-        formats.write(study, path, format=target.to, force=target.force)
+        formats.write(study, path, to=target.to, force=target.force)
         say(f"Saved {path}")
     elif sys.stdout.isatty():
         for line in formats.encode(study, target.to or "csv").decode().splitlines():

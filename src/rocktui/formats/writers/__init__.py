@@ -33,9 +33,13 @@ def format_of(path: StrPath) -> str:
     return SUFFIXES[suffix]
 
 
-def write(study: Study, path: StrPath, *, format: str | None = None, force: bool = False) -> None:
-    """Save a study in the format given, or that of the path's suffix. A final .gz compresses it."""
-    data = encode(study, format or format_of(path))
+def write(study: Study, path: StrPath, *, to: str | None = None, force: bool = False) -> None:
+    """Save a study in the format of the path's extension. A final .gz compresses it.
+
+    `to` names the format instead: `labroc`, `rockit`, `labmrmc`, `imrmc` or `csv`. A format that
+    would lose something is refused, and a file that exists is replaced only with `force`.
+    """
+    data = encode(study, to or format_of(path))
     packed = os.fspath(path).lower().endswith(".gz")
     save_bytes(path, gzip.compress(data, 6, mtime=0) if packed else data, force=force)
 
