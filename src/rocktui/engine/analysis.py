@@ -11,11 +11,12 @@ from rocktui.engine import coercion, narrative
 from rocktui.engine.arrays import Progress, silent
 from rocktui.engine.availability import Choices
 from rocktui.engine.catalog import UNCERTAINTIES
+from rocktui.engine.conclusions import conclusions
 from rocktui.engine.covariance.method import Method
 from rocktui.engine.covariates.subgroups import by_subgroup
 from rocktui.engine.design import Design
 from rocktui.engine.errors import InputError
-from rocktui.engine.findings import Findings, findings
+from rocktui.engine.findings import Findings
 from rocktui.engine.indices import Index
 from rocktui.engine.pairwise import compare_pairs
 from rocktui.engine.preparation import design_notes, prepared
@@ -76,7 +77,7 @@ def analyze_part(study: Study, settings: Settings, progress: Progress) -> Findin
             for index, spread in zip(
                 indices, method.spreads(estimator, indices, progress), strict=True
             ):
-                of_index[index.text] = findings(estimator, index, spread, name)
+                of_index[index.text] = conclusions(estimator, index, spread, name)
                 of_index[index.text].methods.append(method.describe(estimator))
         found.add(Findings.of(estimator.tables(progress), estimator.notes, estimator.curves()))
         found.methods += estimator.sentences

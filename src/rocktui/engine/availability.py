@@ -52,7 +52,7 @@ class Choices:
             return _unless(self.study.located is not None, "It needs a --located column.")
         if name != "empirical" and self.study.truth_scale != "binary":
             return "It needs a truth with two classes."
-        if not model.resamples and not all(
+        if model.posterior and not all(
             self.method("information", i, name) == "" for i in self.indices if i.view.fits
         ):
             return "It needs one independent, unweighted rating per case."
@@ -186,11 +186,12 @@ def availability(study: Study, settings: Settings) -> dict[str, dict[str, str]]:
     one_reader = _unless(choices.several, "There is one reader.")
     gaps = _unless(not study.read.all(), "No reading is missing.")
     switches = choices.switches()
-    random = settings.model == "bayesian" or "bootstrap" in map(choices.pick, indices)
+    bootstrap = "bootstrap" in map(choices.pick, indices)
+    random = bootstrap or MODELS[settings.model].load().posterior
     switches |= {
         "adjust": _unless(len(study.treatments) > 2, "There is at most one difference."),
         "unverified": _unless(np.isnan(study.truth).any(), "Every case has a truth."),
-        "replicates": _unless("bootstrap" in map(choices.pick, indices), "There is no bootstrap."),
+        "replicates": _unless(bootstrap, "There is no bootstrap."),
         "seed": _unless(random, "Nothing is drawn at random."),
     }
     return {

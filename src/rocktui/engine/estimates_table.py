@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 
 from rocktui.engine import coercion, narrative
 from rocktui.engine.arrays import Floats, Ints
+from rocktui.engine.caveats import variance_notes
+from rocktui.engine.conclusions import estimates_table
 from rocktui.engine.covariance.method import Spread
 from rocktui.engine.design import Layout
 from rocktui.engine.errors import InputError, listing
-from rocktui.engine.findings import Findings, estimates_table, variance_notes
+from rocktui.engine.findings import Findings
 from rocktui.engine.indices import Index
 from rocktui.engine.inference.comparison import Comparison
 from rocktui.engine.inference.intervals import bounded

@@ -49,6 +49,11 @@ class Index:
         """Whether it is the whole area of its view, which empirically is a mean of ψ."""
         return self.measure is whole_area
 
+    @property
+    def is_point(self) -> bool:
+        """Whether it is the height or width of the curve at one given place."""
+        return not (self.smooth or self.maximum)
+
 
 def parse(text: str, study: Study) -> Index:
     """The index that `text` spells, such as `pauc-fpf:0:0.15`."""

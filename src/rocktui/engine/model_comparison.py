@@ -78,7 +78,7 @@ def _side_by_side(name: str, result: Result) -> Table:
     table = Table.of(**keys, model=name, auc=estimates["estimate"], se=estimates["se"])
     if fits := result.tables.get("fits"):
         table["status"] = fits["status"]
-        if not model.uses_values and model.resamples:
+        if not (model.uses_values or model.posterior):
             free = len(model.parameters) + fits["categories"] - 1
             table["log_likelihood"] = fits["log_likelihood"]
             table["aic"] = 2 * free - 2 * fits["log_likelihood"]

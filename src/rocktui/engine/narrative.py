@@ -47,7 +47,7 @@ def inference(
             f"Reader {settings.standalone} stands alone against the mean of the others.",
         ),
         (
-            errors and model.resamples,
+            errors and not model.posterior,
             f"The {settings.level * 100:g}% intervals of estimates are "
             f"{_INTERVALS[settings.interval]}.",
         ),

@@ -46,7 +46,6 @@ def compare_pairs(
             if Note(code, message) not in found.notes
         ]
         if "correlations" in result.tables and len(present) > 2:
-            found.methods += [each for each in result.methods if "jointly" in each]
             joint = Table.of(
                 first=first,
                 second=second,

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rocktui.engine.arrays import Progress
+from rocktui.engine.arrays import Floats, Progress
 from rocktui.engine.covariance.method import Method, Situation, Spread
+from rocktui.engine.curves.model import Curves
 from rocktui.engine.estimator import CurveEstimator, Estimator
 from rocktui.engine.indices import Index
 from rocktui.engine.inference.intervals import case_df
@@ -19,7 +20,7 @@ class Information(Method):
 
     def describe(self, estimator: Estimator) -> str:
         assert isinstance(estimator, CurveEstimator)
-        if not estimator.model.resamples:
+        if estimator.model.posterior:
             return "Estimates are posterior medians, with equal-tailed credible intervals."
         return "Errors come from the expected information matrix, by the delta method."
 
@@ -30,8 +31,10 @@ class Information(Method):
         return [self._spread(estimator, index) for index in indices]
 
     def _spread(self, estimator: CurveEstimator, index: Index) -> Spread:
-        fit, one = estimator.fit, np.ones((1, 1))
-        errors = fit.errors(lambda curves: index.measure(curves, one))
+        def statistic(curves: Curves) -> Floats:
+            return index.measure(curves, np.ones((1, 1)))
+
+        errors = estimator.fit.errors(statistic)
         spread = Spread(
             estimator.estimates(index), np.diag(errors**2), estimator.design.independent
         )
@@ -40,9 +43,8 @@ class Information(Method):
         spread.doubt = 1 / case_df(estimator.sizes, index.rests_on)
         if estimator.model.concave:
             spread.doubt += 0.5 / np.sqrt(estimator.sizes.min(axis=0))
-        if hasattr(fit, "draws"):
+        if estimator.model.posterior:
             tail = (1 - estimator.settings.level) / 2
-            draws = [index.measure(fit.draws(row), one) for row in range(len(errors))]
-            quantiles = np.array([np.quantile(each, [0.5, tail, 1 - tail]) for each in draws]).T
+            quantiles = estimator.fit.quantiles(statistic, [0.5, tail, 1 - tail])
             spread.estimates, spread.limits = quantiles[0], quantiles[1:]
         return spread

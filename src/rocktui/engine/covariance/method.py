@@ -40,7 +40,7 @@ class Situation:
         return ""
 
     def not_refitted(self) -> str:
-        return "" if self.model.resamples else "This model's errors come from its posterior."
+        return "This model's errors come from its posterior." if self.model.posterior else ""
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Spread:
     """False if only the variances are known, so that nothing can be compared."""
     bias: Floats | float = 0.0
     doubt: Floats | float = 0.0
-    """What the method adds to 1/df, for an error that is less sure than the cases alone make it."""
+    """What the method adds to the 1/df of comparisons, if its errors are less sure than usual."""
     deletions: Floats | None = None
     """The jackknife's (curves, units) changes, from which pseudovalues follow."""
     limits: Floats | None = None

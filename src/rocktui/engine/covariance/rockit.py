@@ -49,7 +49,7 @@ class Rockit(Information):
 
     def describe(self, estimator: Estimator) -> str:
         own = super().describe(estimator)
-        return f"{PairFit.sentence} {own}" if len(estimator.design) == 2 else own
+        return f"{PairFit.sentence} {own}" if len(estimator.design) > 1 else own
 
     def spreads(
         self, estimator: Estimator, indices: Sequence[Index], progress: Progress
@@ -99,8 +99,7 @@ def _spread(pair: PairFit, index: Index) -> Spread:
         return Spread(statistic(pair.curves), pair.covariance_of(statistic))
 
     spread = on_scale(np.asarray)
-    point = not (index.smooth or index.maximum)
-    if point and ((spread.estimates > 0) & (spread.estimates < 1)).all():
+    if index.is_point and ((spread.estimates > 0) & (spread.estimates < 1)).all():
         spread.tested = on_scale(special.ndtri)
     return spread
 

@@ -74,6 +74,7 @@ def by_subgroup(
         treatment = study.treatments[number]
         one = study.select([treatment], [r for r in study.readers if r != settings.standalone])
         how = plain if len(one.readers) > 1 else replace(plain, fixed="neither", mrmc="or")
+        # Only an analysis knows every reason to refuse a subgroup; one without errors is cheap.
         trial = Settings(indices=how.indices, horizons=how.horizons, uncertainty="none")
         usable = np.ones(len(names), bool)
         for place, name in enumerate(names):

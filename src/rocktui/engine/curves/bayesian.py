@@ -5,6 +5,7 @@ which it equals the specificity is uniform. ln b is N(0, 0.7²), and the cutoffs
 from N(0, 3²).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -54,6 +55,10 @@ class BayesianFit(Fit):
             [statistic(self.draws(row)).std(axis=0, ddof=1) for row in range(len(self.status))]
         )
 
+    def quantiles(self, statistic: Statistic, shares: Sequence[float]) -> Floats:
+        draws = [statistic(self.draws(row)) for row in range(len(self.status))]
+        return np.quantile(draws, shares, axis=1)
+
     def columns(self) -> dict[str, Array]:
         rows = [[*each.draws.std(axis=0, ddof=1), each.r_hat, each.ess] for each in self.posteriors]
         values = np.column_stack([self.parameters, rows]).T
@@ -70,7 +75,7 @@ class Bayesian(Model):
         "a/(1 + b) ~ N(0, 1), ln b ~ N(0, 0.7²) and ordered N(0, 3²) cutoffs, from "
         f"{CHAINS * KEPT:,} Hamiltonian Monte Carlo draws in {CHAINS} chains."
     )
-    resamples = False
+    posterior = True
 
     @np.errstate(all="ignore")
     def fit(self, counts: Counts, near: tuple[Fit, Ints] | None = None) -> BayesianFit:

@@ -103,6 +103,10 @@ class Fit:
         """Standard errors of a statistic of the curves from the information matrix, or NaN."""
         return np.full_like(statistic(self.curves), np.nan)
 
+    def quantiles(self, statistic: Statistic, shares: Sequence[float]) -> Floats:
+        """(shares, B) of a statistic of the curves, for a model with a `posterior`."""
+        raise NotImplementedError
+
     def without_one(self, row: int) -> Curves:
         """The curves of table `row` less one case of each cell in turn, in O(K) for them all.
 
@@ -131,8 +135,8 @@ class Model(ABC):
     """Whether it fits located tables, and so gives LROC curves."""
     concave: ClassVar[bool] = False
     """Whether its curves can never fall below the chance line."""
-    resamples: ClassVar[bool] = True
-    """Whether it may be refitted to jackknife and bootstrap replicates."""
+    posterior: ClassVar[bool] = False
+    """Whether its errors come from random draws of a posterior, and never from refitting it."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

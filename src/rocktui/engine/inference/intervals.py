@@ -14,11 +14,15 @@ from rocktui.engine.settings import Settings
 
 NEGLIGIBLE = 1e-7
 """An error below this share of an index's range says only that the data are separated."""
-_DF_PER_TAIL_CASE = 1.0
 _UNSEEN = 0.42
 """A sample can lack ln(2/α) of the worst possible cases; intervals allow for this share of them."""
-_BIAS = 1.5
-"""The bootstrap shows only part of the bias of a maximum or of a value in a tail."""
+_BIAS = 2.0
+"""The bootstrap shows only part of the bias of a maximum or of an area in a tail."""
+_ROUGH = 0.3
+"""The variance of an empirical point or maximum settles only as fast as df = √cases / this."""
+_CONCAVE = 1 / 3
+"""The least share of a binomial variance that is allowed for on a concave fit's better side."""
+_SIDES = np.array([[-1.0], [1.0]])
 
 
 def case_df(sizes: Floats, rests_on: tuple[int, ...] = (0, 1)) -> Floats:
@@ -45,7 +49,20 @@ def default_df(index: Index, estimate: Floats, se: Floats, sizes: Floats) -> Flo
     share, own = _share(index, estimate), sizes[list(index.rests_on)].min(axis=0)
     binomial = ratio(share * (1 - share) / own, (se / (index.high - index.low)) ** 2)
     rest = 1 - np.minimum(np.nan_to_num(binomial), 1)
-    return 1 / (1 / df + rest**2 / (_DF_PER_TAIL_CASE * deciding(index, sizes)))
+    return 1 / (1 / df + rest**2 / deciding(index, sizes))
+
+
+def limit_df(index: Index, estimate: Floats, se: Floats, sizes: Floats, empirical: bool) -> Floats:
+    """(2, curves) for the lower and upper limits.
+
+    A sample that lacks the few cases of a tail looks both better and surer than it should, so the
+    fewer df of `default_df` are for the limit on the worse side.
+    """
+    doubt = 1 / case_df(sizes, index.rests_on)
+    if empirical and not index.smooth:
+        doubt = doubt + _ROUGH / np.sqrt(deciding(index, sizes))
+    df = np.array([np.minimum(1 / doubt, default_df(index, estimate, se, sizes)), 1 / doubt])
+    return df if index.higher_is_better else df[::-1]
 
 
 def wilson(share: Floats, size: Floats, z: Floats) -> Floats:
@@ -83,22 +100,22 @@ def on_probit_scale(share: Floats, error: Floats) -> tuple[Floats, Floats]:
 
 
 def _on_scale(
-    form: str, share: Floats, error: Floats, chance: Floats, df: Floats, level: float
+    form: str, share: Floats, error: Floats, null: Floats, df: Floats, level: float
 ) -> tuple[Floats, Floats]:
-    """The Wald interval and test on the plain, logit or probit scale."""
+    """The Wald interval and test on the plain, logit or probit scale.
+
+    `error` and `df` are (2, rows), for the lower and upper limits.
+    """
     centre, back = share, np.asarray
     if form == "logit":
         spread = np.where(share * (1 - share) > 0, share * (1 - share), np.nan)
-        centre, chance, back = special.logit(share), special.logit(chance), special.expit
+        centre, null, back = special.logit(share), special.logit(null), special.expit
         centre, error = np.where(np.isnan(spread), np.nan, centre), error / spread
     elif form == "auto":
-        (centre, error), chance, back = (
-            on_probit_scale(share, error),
-            special.ndtri(chance),
-            special.ndtr,
-        )
-    half = quantile(level, df) * error
-    return back([centre - half, centre + half]), two_sided(ratio(centre - chance, error), df)
+        centre, error = on_probit_scale(share, error)
+        null, back = special.ndtri(null), special.ndtr
+    p = two_sided(ratio(centre - null, error), df)
+    return back(centre + _SIDES * quantile(level, df) * error), np.where(centre > null, *p)
 
 
 def bounded(
@@ -109,24 +126,36 @@ def bounded(
     sizes: Floats,
     settings: Settings,
     bias: Floats | float = 0.0,
+    concave: bool = False,
 ) -> dict[str, Floats]:
-    """The columns `lower`, `upper` and `p`. `sizes` is (2, rows) independent cases per class."""
+    """The columns `lower`, `upper` and `p`, which is below α just if they exclude chance.
+
+    `sizes` is (2, rows) independent cases per class. `df` is (rows,), or (2, rows) for each limit.
+    """
     form, level, span = settings.interval, settings.level, index.high - index.low
     share, chance = _share(index, estimate), _share(index, index.chance)
+    error, auto = np.array([se, se]) / span, form == "auto"
+    # A point of the curve is held by cases on both sides of it, and has no bias to speak of.
+    few = deciding(index, sizes)
+    if index.is_point:
+        few, bias = np.minimum(2 * few, sizes.min(axis=0)), 0.0
+    if auto and concave:
+        # A fit that rests against its bound has too small an error to reach the better curves.
+        better = int(index.higher_is_better)
+        error[better] = np.maximum(error[better], np.sqrt(_CONCAVE * share * (1 - share) / few))
+    shift = np.maximum(-_SIDES * auto * _BIAS * bias / span, 0)
+    null = np.clip(share, chance - shift[1], chance + shift[0])
     # A maximum is a difference that happens to be positive, and varies as if it could go lower.
-    below = float(index.maximum and form == "auto")
-    limits, p = _on_scale(
-        form, (share + below) / (1 + below), se / span / (1 + below), chance, df, level
-    )
+    below = float(index.maximum and auto)
+    limits, p = _on_scale(form, (share + below) / (1 + below), error / (1 + below), null, df, level)
     limits = limits * (1 + below) - below
     flat = (se < NEGLIGIBLE * span) | ((se > 0) & np.isnan(limits[0]))
     if flat.any():
         score = _from_sizes(index, share, sizes, level)
         limits, p = np.where(flat, score[0], limits), np.where(flat, score[1], p)
-    if form == "auto":
-        shift = np.broadcast_to(_BIAS * bias / span, share.shape)
-        limits -= [np.maximum(shift, 0), np.minimum(shift, 0)]
-        room, few = np.array([-share, 1 - share]), deciding(index, sizes)
+    limits += _SIDES * shift
+    if auto:
+        room = np.array([-share, 1 - share])
         least = share - room * np.expm1(np.nan_to_num(_UNSEEN * np.log((1 - level) / 2) / few))
         limits = np.array([np.minimum(limits[0], least[0]), np.maximum(limits[1], least[1])])
         # The level at which that least interval would just reach chance.
