@@ -18,7 +18,7 @@ from rocktui.engine.findings import Findings
 from rocktui.engine.indices import Index
 from rocktui.engine.inference.comparison import Comparison
 from rocktui.engine.inference.intervals import bounded
-from rocktui.engine.result import Result
+from rocktui.engine.result import Note, Result
 from rocktui.engine.settings import Settings
 from rocktui.engine.views import ROC
 
@@ -50,8 +50,11 @@ def analyze_estimates(
         twice = np.setdiff1d(np.arange(len(layout)), first)[0]
         raise InputError(f"{layout.name(twice)!r} has two rows.", "Give each curve one row.")
     estimates = coercion.numbers(columns["estimate"], "estimates")
-    if not ((estimates >= 0) & (estimates <= 1)).all():
-        raise InputError("An estimate is missing or outside 0 to 1.", "Give fractions.")
+    for curve in np.flatnonzero(~((estimates >= 0) & (estimates <= 1))):
+        raise InputError(
+            f"The estimate of {layout.name(curve)!r} is missing or outside 0 to 1.",
+            "Give it as a fraction.",
+        )
     rest = [column for name, column in columns.items() if name not in _KEYS]
     order = np.lexsort((reader, treatment))
     spread = Spread(estimates[order], _covariance(rest, len(layout))[np.ix_(order, order)])
@@ -66,16 +69,29 @@ def analyze_estimates(
     interval = bounded(index, spread.estimates, se, endless, sizes, usable)
     tables = {"estimates": estimates_table(index, layout, spread, interval)}
     tables |= comparison.tables
-    found = Findings.of(tables, comparison.notes + variance_notes(layout, index, tables))
+    notes = _gaps(layout) + comparison.notes + variance_notes(layout, index, tables)
     methods = narrative.inference(layout, usable, "given as estimates and covariances", tables)
-    return Result(found.joined(), found.notes, settings, "analyze-estimates", methods=methods)
+    return Result(
+        Findings.of(tables).joined(), notes, settings, "analyze-estimates", methods=methods
+    )
 
 
 def _numbered(column: ArrayLike) -> tuple[tuple[str, ...], Ints]:
-    """Names in order of appearance, and each row's."""
-    labels = [str(label).strip().removesuffix(".0") for label in np.asarray(column).tolist()]
-    number = {name: i for i, name in enumerate(dict.fromkeys(labels))}
-    return tuple(number), np.array([number[label] for label in labels], np.intp)
+    """Names as first spelled, in order of appearance, and each row's."""
+    labels = np.asarray(column).tolist()
+    keys = [coercion.label_key(label) for label in labels]
+    number = {key: i for i, key in enumerate(dict.fromkeys(keys))}
+    names = (str(labels[keys.index(key)]).strip().removesuffix(".0") for key in number)
+    return tuple(names), np.array([number[key] for key in keys], np.intp)
+
+
+def _gaps(layout: Layout) -> list[Note]:
+    """A mistyped name looks like a reader who skipped a treatment."""
+    if layout.complete or layout.nested:
+        return []
+    counts = np.bincount(layout.reader)
+    short = [layout.readers[i] for i in np.flatnonzero(counts < len(layout.treatments))]
+    return [Note("no-readings", f"Not every treatment has a row for the reader {listing(short)}.")]
 
 
 def _covariance(columns: list[ArrayLike], count: int) -> Floats:

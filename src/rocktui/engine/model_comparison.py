@@ -1,6 +1,7 @@
 """Every model that applies, fitted to the same study and set side by side."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -15,10 +16,10 @@ from rocktui.engine.study import Study
 
 
 def compare_models(
-    study: Study, settings: Settings | None = None, *, progress: Progress = silent
+    study: Study, settings: Settings | None = None, *, progress: Progress = silent, **keywords: Any
 ) -> Result:
     """Each model's area and fit. AIC ranks only the models fitted to the same categories."""
-    given = settings or Settings()
+    given = Settings.of(settings, **keywords)
     base = Settings(
         **{
             name: getattr(given, name)

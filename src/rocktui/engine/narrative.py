@@ -36,6 +36,16 @@ def inference(
         (len(layout) > 1 and not settings.unpaired, f"The design is {design}."),
         (settings.unpaired, "The treatments were analysed as unpaired, ignoring any shared cases."),
         (True, _DELETION[settings.missing]),
+        (
+            settings.categories is not None,
+            f"Ratings were merged into at most {settings.categories} categories by LABROC5 "
+            "(Metz 1998a).",
+        ),
+        (
+            settings.fill_empty is not None,
+            f"Any degenerate table had {settings.fill_empty} added to its empty cells "
+            "(Dorfman 1995).",
+        ),
         (readers, f"The {_MRMC[settings.mrmc]} takes {_RANDOM[settings.fixed]} as random."),
         (
             readers and auto and settings.mrmc != "gallas" and settings.fixed != "cases",

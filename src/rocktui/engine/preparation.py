@@ -40,8 +40,9 @@ def _verified(study: Study, choice: str | None) -> tuple[Study, list[Note]]:
             "says nothing about its truth."
         )
         return study, [Note("unverified-corrected", message)]
+    first = dict(study.source.notes).get("no-truth", "")
     raise InputError(
-        f"{count}, and leaving them out can bias every result.",
+        f"{count}, and leaving them out can bias every result. {first}".strip(),
         "Give --unverified correct to weight for them, or --unverified drop."
         if correctable
         else "Give --unverified drop; the correction needs a plain binary truth.",

@@ -79,8 +79,11 @@ class Result:
     """What an analysis, a cutoff report or a plan gives."""
 
     tables: Mapping[str, Table]
+    """By name, as in the JSON output."""
     notes: Sequence[Note]
+    """What was assumed, and which numbers to doubt."""
     settings: Options
+    """The options that give this result again."""
     command: str = "analyze"
     """The command that makes this kind of result, such as `cutoffs` or `size auc`."""
     study: "Study | None" = field(default=None, repr=False)

@@ -68,19 +68,24 @@ class Marks(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """Any design is one array of ratings, with NaN where a case was not read."""
+    """Any design is one array of ratings, with NaN where a case was not read.
+
+    Make one with `rocktui.read` or `Study.from_arrays`.
+    """
 
     truth: Floats
     """(cases,) 0 or 1, or NaN if unverified. Other scales: the value, or an index into `labels`."""
     ratings: Floats
     """(treatments, readers, cases), on their own scale. With marks, each case's highest mark."""
     treatments: tuple[str, ...]
+    """The names of the tests or modalities that are compared."""
     readers: tuple[str, ...] = ("1",)
     smaller: frozenset[str] = frozenset()
     """The treatments whose smaller ratings mean positive."""
     labels: tuple[str, ...] = ("negative", "positive")
     """The classes' names. With nominal truth, treatment k holds the scores for class k."""
     truth_scale: str = "binary"
+    """`binary`, `ordinal`, `continuous` or `nominal`."""
     cases: Array | None = None
     """(cases,) identifiers, where the source had any."""
     clusters: Ints | None = None

@@ -134,3 +134,23 @@ def test_intervals_hold_the_estimate_stay_in_range_and_widen_with_the_level(seed
     ]
     assert (np.diff(chain, axis=0) >= -1e-12).all()
     assert (narrow["upper"] > narrow["lower"]).all()
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["empirical", "binormal"]), st.sampled_from([-1, 1]))
+def test_an_interval_reaches_chance_at_the_level_of_its_p(seed, model, shift):
+    subject = study(seed, 40, (1,), shift=shift)
+    for text, chance in {"auc": 0.5, "pauc-fpf:0:0.4": 0.08, "fpf-at-tpf:0.7": 0.7}.items():
+        settings = {"model": model, "indices": [text], "replicates": 50}
+        [row] = analyze(subject, **settings).tables["estimates"].rows()
+        if 1e-6 < row["p"] < 0.5 and row["se"] > 0 and 0 < row["estimate"] < 1:
+            [row] = analyze(subject, level=1 - row["p"], **settings).tables["estimates"].rows()
+            assert row["lower" if row["estimate"] > chance else "upper"] == pytest.approx(chance)
+
+
+def test_a_concave_fit_on_the_chance_line_reaches_as_high_as_the_empirical_interval():
+    ratings = np.repeat(np.tile(np.arange(5), 2), [5, 5, 5, 5, 5, 6, 6, 5, 3, 5])
+    subject = Study.from_arrays(np.repeat([0, 1], 25), ratings)
+    [fitted] = analyze(subject, model="proper", uncertainty="jackknife").tables["estimates"].rows()
+    [empirical] = analyze(subject).tables["estimates"].rows()
+    assert fitted["se"] < 0.01
+    assert fitted["upper"] == pytest.approx(empirical["upper"], abs=0.02)

@@ -243,3 +243,14 @@ def test_a_table_of_estimates_gives_what_the_cases_give():
     )
     with pytest.raises(InputError, match="rows 1 and 2 differs"):
         analyze_estimates(estimates_table(np.tril(SIGMA)))
+
+
+def test_readers_of_an_estimates_table_are_matched_in_any_letter_case():
+    clean = estimates_table(SIGMA)
+    names = np.array([f"Reader {name}" for name in clean["reader"]])
+    typed = np.where(np.arange(len(names)) % 2, names, np.char.upper(names))
+    assert summary(analyze_estimates(clean | {"reader": typed})) == pytest.approx(
+        summary(analyze_estimates(clean))
+    )
+    typed[0] = "Raeder"
+    assert "'Raeder'" in dict(analyze_estimates(clean | {"reader": typed}).notes)["no-readings"]
