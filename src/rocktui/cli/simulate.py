@@ -1,12 +1,11 @@
 """`rocktui simulate`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
-from rocktui.cli.common import say, with_options
-from rocktui.cli.convert import Target
+from rocktui.cli.common import with_options
+from rocktui.cli.convert import Target, write
 from rocktui.engine.planning.scenario import Scenario
 
 Path = Annotated[
@@ -20,12 +19,6 @@ def command(scenario: Scenario, target: Target, path: Path = "-") -> None:
 
     The same options and seed always give the same study.
     """
-    from rocktui import formats
     from rocktui.engine.planning.simulate import simulate
 
-    study = simulate(scenario)
-    if path == "-":
-        sys.stdout.buffer.write(formats.encode(study, target.to or "csv"))
-    else:
-        formats.write(study, path, format=target.to, force=target.force)
-        say(f"Saved a simulated study as {path}")
+    write(simulate(scenario), path, target)

@@ -53,20 +53,18 @@ def test_optimism_matches_every_possible_resample(clustered, midpoints):
     assert found == pytest.approx(expected, abs=0.004)
 
 
-def test_the_interval_covers_and_the_correction_helps():
+def test_the_correction_helps():
     random, outcomes = np.random.default_rng(1), []
     for _ in range(200):
         row = youden(binormal(random, 50), replicates=200)
         true = stats.norm.sf(row["cutoff"], 1.5) + stats.norm.cdf(row["cutoff"])
         outcomes.append(
             [
-                row["cutoff_lower"] <= 0.75 <= row["cutoff_upper"],
                 row["sensitivity"] + row["specificity"] - true,
                 row["sensitivity_corrected"] + row["specificity_corrected"] - true,
             ]
         )
-    coverage, apparent, corrected = np.mean(outcomes, axis=0)
-    assert coverage >= 0.93
+    apparent, corrected = np.mean(outcomes, axis=0)
     assert abs(corrected) < apparent / 2
 
 

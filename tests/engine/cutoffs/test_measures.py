@@ -6,7 +6,7 @@ from scipy import optimize, stats
 
 from rocktui import Study
 from rocktui.engine.cutoffs import CutoffSettings, cutoffs
-from rocktui.engine.cutoffs.intervals import Estimate, clopper_pearson, ratio
+from rocktui.engine.cutoffs.intervals import EXACT, LEAN, Estimate, beta_interval, ratio
 from rocktui.engine.cutoffs.measures import measures
 from rocktui.engine.cutoffs.sweep import Sweep
 
@@ -46,7 +46,7 @@ def test_a_published_table():
     }
     assert {name: row[name] for name in expected} == pytest.approx(expected, rel=1e-10)
     assert (row["ppv_lower"], row["ppv_upper"]) == pytest.approx(
-        stats.binomtest(31, 36).proportion_ci()
+        stats.beta.ppf([0.025, 0.975], [31 + 1 / 6, 32 - 1 / 6], [6 - 1 / 6, 5 + 1 / 6])
     )
 
 
@@ -62,9 +62,19 @@ def test_exact_limits_at_every_size(level):
     cases = np.array([1, 1, 10, 10, 2000, 2001, 10**6, 10**6, 10**6])
     hits = np.array([0, 1, 3, 10, 999, 1000, 1000, 500_000, 10**6 - 2])
     with np.errstate(all="ignore"):
-        found = clopper_pearson(hits / cases, cases, (1 - level) / 2)
+        found = beta_interval(hits / cases, cases, (1 - level) / 2, EXACT)
     exact = [stats.binomtest(x, n).proportion_ci(level) for x, n in zip(hits, cases, strict=True)]
     assert np.transpose(found[1:]) == pytest.approx(np.array(exact), rel=1e-8)
+
+
+@pytest.mark.parametrize("cases", [10, 11, 26, 50, 200])
+def test_the_leaner_interval_covers_93_percent_at_its_worst(cases):
+    hits = np.arange(cases + 1)
+    with np.errstate(all="ignore"):
+        _, lower, upper = beta_interval(hits / cases, cases, 0.025, LEAN)
+    worst = np.r_[lower[1:] - 1e-9, upper[:-1] + 1e-9][:, None]
+    chance = stats.binom.pmf(hits, cases, worst) * ((lower <= worst) & (worst <= upper))
+    assert 0.93 < chance.sum(axis=1).min() < 0.95
 
 
 @pytest.mark.parametrize("r", [-0.5, 0, 0.6])

@@ -195,7 +195,8 @@ def test_refusals(design, options, words):
 def test_methods_cite_known_sources():
     study = Study.from_arrays([0, 0, 1, 1], [[1, 2], [2, 1], [3, 4], [4, 3]], clusters=[1, 2, 1, 2])
     said = " ".join(cutoffs(study, cutoffs=3, cost_ratio=2, pretest=0.1).methods)
-    for label in ["Korn 1998", "Donner 2012", "Zweig 1993", "Bonett 2012", "Leisenring 2000"]:
+    labels = ["Korn 1998", "Donner 2012", "Zweig 1993", "Bonett 2012", "Leisenring 2000"]
+    for label in [*labels, "Banerjee 2001"]:
         assert label in said
         assert label in CITATIONS
 

@@ -1,7 +1,6 @@
-"""How far a cutoff picked from the data would move in other data, and how much it flatters."""
+"""How much a cutoff picked from the data flatters them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,14 +13,6 @@ from rocktui.engine.cutoffs.sweep import Sweep, from_top, halfway
 _BATCH = 200_000
 
 
-class Stability(NamedTuple):
-    lower: float
-    upper: float
-    """The percentile interval of the cutoff."""
-    sensitivity_optimism: float
-    specificity_optimism: float
-
-
 def replicates_for(sweep: Sweep, settings: CutoffSettings) -> int:
     """2,000 unless told, but fewer past 50,000 clustered cases, where each replicate costs O(n)."""
     if settings.replicates is not None:
@@ -29,35 +20,27 @@ def replicates_for(sweep: Sweep, settings: CutoffSettings) -> int:
     return min(2000, max(200, 10**8 // sweep.category.size)) if sweep.cluster_sums else 2000
 
 
-def stability(
+def optimism(
     sweep: Sweep, criterion: Criterion, settings: CutoffSettings, progress: Progress
-) -> Stability:
-    """Pick again in each replicate. Optimism is the mean of what the pick achieves in its replicate
+) -> Floats:
+    """Of sensitivity and specificity: the mean of what a replicate's pick achieves in the replicate
     less what it achieves in the sample (Efron and Tibshirani 1993, chapter 17).
     """
     random = np.random.default_rng(settings.seed)
     resample = _within_classes if sweep.cluster_sums is None else _whole_clusters
     replicates = replicates_for(sweep, settings)
     values = np.r_[-np.inf, sweep.values, np.inf]
-    cutoffs, optimism, done = [], np.zeros(2), 0
+    total, done = np.zeros(2), 0
     for winners in resample(sweep, criterion, replicates, random):
         first, last, tpf, fpf = _one_each(winners, random)
         low, high = values[first], values[last + 1]
         picked = halfway(low, high) if settings.midpoints else high
         rows = np.where(last < sweep.size, np.searchsorted(sweep.values, picked), last)
-        optimism[0] += (tpf - sweep.tp[rows] / sweep.positives).sum()
-        optimism[1] += (sweep.fp[rows] / sweep.negatives - fpf).sum()
-        # Any observed value from the first row on splits the replicate alike: allow for them all.
-        cutoffs.append((picked if settings.midpoints else values[first + 1], picked))
+        total[0] += (tpf - sweep.tp[rows] / sweep.positives).sum()
+        total[1] += (sweep.fp[rows] / sweep.negatives - fpf).sum()
         done += picked.size
         progress("Bootstrap", done / replicates)
-    lows, highs = np.concatenate(cutoffs, axis=1)
-    tail = (1 - settings.level) / 2
-    limits = [
-        np.quantile(lows, tail, method="lower"),
-        np.quantile(highs, 1 - tail, method="higher"),
-    ]
-    return Stability(*np.sort(sweep.rating(np.array(limits))), *optimism / done)
+    return total / done
 
 
 def _one_each(winners: Floats, random: np.random.Generator) -> tuple[Array, Array, Array, Array]:

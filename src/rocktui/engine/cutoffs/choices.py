@@ -1,5 +1,6 @@
 """The curves of a study, and the cutoffs that are singled out on each."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,13 @@ class Choice(NamedTuple):
     rows: Ints
     cutoffs: Floats
     criterion: Criterion | None = None
+    """None for a fixed cutoff, and for that of a yes/no test."""
     picked: bool = False
     """Whether they were picked from the data, and not there before it."""
+
+
+Chosen = Sequence[tuple[Sweep, list[Choice]]]
+"""Each curve with its choices."""
 
 
 def foremost(found: list[Choice]) -> Choice | None:

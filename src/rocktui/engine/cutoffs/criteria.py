@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocktui.engine.arrays import Array, Floats, Ints
+from rocktui.engine.cutoffs.limits import Evidence, Test
 from rocktui.engine.cutoffs.settings import CutoffSettings
-from rocktui.engine.cutoffs.sweep import Sweep
+from rocktui.engine.cutoffs.sweep import Sweep, corners
 
 
 class Criterion(NamedTuple):
@@ -18,6 +20,8 @@ class Criterion(NamedTuple):
 
     It never falls as tp rises or as fp falls. It takes floats for speed, or Python's integers.
     """
+    test: Test
+    """Whether the data rule out a row as the population's best."""
 
     def best(self, sweep: Sweep) -> Ints:
         """Every row with the highest score; none if no observed cutoff meets the requirement."""
@@ -64,7 +68,7 @@ def _tangent(name: str, slope: Fraction) -> Criterion:
             return slope.denominator * negatives * tp - slope.numerator * positives * fp
         return gain * (negatives * tp) - loss * (positives * fp)
 
-    return Criterion(name, score)
+    return Criterion(name, score, partial(Evidence.against_tangent, slope=float(slope)))
 
 
 def _closest(tp: Array, fp: Array, positives: Any, negatives: Any) -> Array:
@@ -81,7 +85,7 @@ def _required(name: str, least: float) -> Criterion:
         # Division rounds as the parsing of a decimal does, so 27/30 reaches 0.9 exactly.
         return np.where(own / size >= least, other * (size + 1) + own, -np.inf)
 
-    return Criterion(name, score)
+    return Criterion(name, score, partial(Evidence.against_required, name=name, least=least))
 
 
 def criteria(sweep: Sweep, settings: CutoffSettings, usual: bool = True) -> list[Criterion]:
@@ -94,25 +98,21 @@ def criteria(sweep: Sweep, settings: CutoffSettings, usual: bool = True) -> list
         if (least := getattr(settings, name)) is not None:
             found.append(_required(name, least))
     if usual:
-        found += [_tangent("youden", Fraction(1)), Criterion("closest", _closest)]
+        found += [
+            _tangent("youden", Fraction(1)),
+            Criterion("closest", _closest, Evidence.against_closest),
+        ]
     return found
 
 
 def cost_ranges(sweep: Sweep, pretest: float | None) -> tuple[Ints, Floats]:
     """The rows that are best at some cost ratio, and the ratios that bound their reigns.
 
-    Row i is best from ratio i to ratio i + 1. The rows are the corners of the curve's convex hull,
-    found by splitting each chord at the point farthest above it. The last is `sweep.size`.
+    Row i is best from ratio i to ratio i + 1. The rows are corners of the curve's convex hull.
+    The last is `sweep.size`.
     """
     tp, fp = sweep.tp, sweep.fp
-    corners, chords = [0, sweep.size], [(0, sweep.size)]
-    while chords:
-        low, high = chords.pop()
-        height = tp[low:high] * (fp[low] - fp[high]) - fp[low:high] * (tp[low] - tp[high])
-        if top := int(height.argmax()):
-            corners.append(low + top)
-            chords += [(low, low + top), (low + top, high)]
-    rows = np.sort(corners)
+    rows = corners(tp, fp, 0, sweep.size)
     with np.errstate(divide="ignore"):
         slopes = (-np.diff(tp[rows]) * sweep.negatives) / (-np.diff(fp[rows]) * sweep.positives)
     against = 1 / (sweep.prevalence if pretest is None else pretest) - 1

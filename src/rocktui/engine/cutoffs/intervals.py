@@ -1,7 +1,7 @@
 """Intervals for proportions, and for their differences and ratios, that hold at zero cells.
 
 Differences and ratios use the method of variance estimates recovery (MOVER; Donner and Zou 2012):
-each side of the interval takes a proportion's variance from the distance to its own exact limit.
+each side of the interval takes a proportion's variance from the distance to its own limit.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from rocktui.engine.arrays import Array, Floats
 
 # From here on the series agrees with the exact quantile to nine digits, at a fiftieth of the time.
 _LARGE = 1000
+EXACT, LEAN = 0.0, 1 / 6
+"""Leanings of `beta_interval`. At 95% the second never covers under 93%, as mid-p and Wilson do."""
 
 
 class Estimate(NamedTuple):
@@ -27,11 +29,13 @@ class Estimate(NamedTuple):
         return Estimate(*(share / (1 - share) for share in self))
 
 
-def clopper_pearson(share: Floats, cases: Array, tail: float) -> Estimate:
-    """The exact interval for a share of so many cases, which need not be a whole number."""
+def beta_interval(share: Floats, cases: Array, tail: float, leaning: float) -> Estimate:
+    """For x of n cases, which need not be whole, the lower limit is a quantile of the beta with
+    x + c and n − x + 1 − c. A leaning c of 0 gives Clopper and Pearson's, and ½ gives Jeffreys's.
+    """
     hits, misses = share * cases, (1 - share) * cases
-    lower = np.where(hits == 0, 0, _beta_quantile(hits, misses + 1, tail))
-    upper = np.where(misses == 0, 1, _beta_quantile(hits + 1, misses, 1 - tail))
+    lower = np.where(hits == 0, 0, _beta_quantile(hits + leaning, misses + 1 - leaning, tail))
+    upper = np.where(misses == 0, 1, _beta_quantile(hits + 1 - leaning, misses + leaning, 1 - tail))
     return Estimate(share, lower, upper)
 
 

@@ -1,11 +1,20 @@
 """The 2×2 table at a cutoff, and every measure of it with its interval."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rocktui.engine.arrays import Array, Floats
 from rocktui.engine.cutoffs.clusters import covariance, effective_size
-from rocktui.engine.cutoffs.intervals import Estimate, clopper_pearson, difference, ratio
+from rocktui.engine.cutoffs.intervals import (
+    EXACT,
+    LEAN,
+    Estimate,
+    beta_interval,
+    difference,
+    ratio,
+)
 from rocktui.engine.cutoffs.settings import CutoffSettings
 from rocktui.engine.cutoffs.sweep import Sweep
 from rocktui.engine.result import Table
@@ -41,44 +50,69 @@ TITLES = {
 PROBABILITIES = (*PROPORTIONS, "fpf", "fnf")
 
 
-def measures(sweep: Sweep, rows: ArrayLike, settings: CutoffSettings, full: bool = False) -> Table:
-    """The counts and measures of these rows, as fractions. Time and memory follow `rows` alone.
+class Cells(NamedTuple):
+    """Some 2×2 tables. All but `measures` leave it to the caller to silence 0/0."""
 
-    `full` adds the complements `fpf` and `fnf`, and the shares of the whole sample.
-    """
-    at = np.atleast_1d(rows)
-    tp, fp = sweep.tp[at], sweep.fp[at]
-    cells = np.array([tp, fp, sweep.positives - tp, sweep.negatives - fp])
-    products = sweep.cluster_sums.products(at) if sweep.cluster_sums else None
-    tail = (1 - settings.level) / 2
-    residuals = {}
+    counts: Array
+    """(4, tables) of tp, fp, fn and tn."""
+    products: Floats | None
+    """(4, 4, tables) the sums over clusters of the products of those counts."""
+    tail: float
 
-    def proportion(name: str) -> Estimate:
-        hits, among = (np.array(weights)[:, None] for weights in PROPORTIONS[name])
-        cases = (among * cells).sum(axis=0)
-        share = (hits * cells).sum(axis=0) / cases
-        if products is not None:
-            residuals[name] = residual = hits - share * among
-            spread = np.maximum(covariance(products, residual, residual), 0)
-            cases = effective_size(share, cases, spread, covariance(products, among, among), tail)
-        return clopper_pearson(share, cases, tail)
+    @classmethod
+    def of(cls, sweep: Sweep, rows: ArrayLike, level: float) -> "Cells":
+        at = np.atleast_1d(rows)
+        tp, fp = sweep.tp[at], sweep.fp[at]
+        counts = np.array([tp, fp, sweep.positives - tp, sweep.negatives - fp])
+        sums = sweep.cluster_sums
+        return cls(counts, sums.products(at) if sums else None, (1 - level) / 2)
 
-    with np.errstate(all="ignore"):
-        tpf, tnf = proportion("sensitivity"), proportion("specificity")
+    def _terms(self, name: str) -> tuple[Floats, Array, Floats, Array]:
+        """A proportion and its cases; and the cells' weights in its residual and its cases."""
+        hits, among = np.array(PROPORTIONS[name])[..., None]
+        cases = (among * self.counts).sum(axis=0)
+        share = (hits * self.counts).sum(axis=0) / cases
+        return share, cases, hits - share * among, among
+
+    def share(self, name: str) -> tuple[Floats, Array]:
+        """A proportion, and how many independent cases it is worth."""
+        share, cases, residual, among = self._terms(name)
+        if self.products is not None:
+            spread = np.maximum(covariance(self.products, residual, residual), 0)
+            squares = covariance(self.products, among, among)
+            cases = effective_size(share, cases, spread, squares, self.tail)
+        return share, cases
+
+    def proportion(self, name: str, leaning: float = LEAN) -> Estimate:
+        return beta_interval(*self.share(name), self.tail, leaning)
+
+    def correlation(self) -> Floats | float:
+        """Of TPF and FPF, and so of FNF and TNF. It is 0 unless clusters hold both classes.
+
+        The estimate is ±1 with two clusters and wild with few, so it is kept from narrowing much.
+        """
+        if (products := self.products) is None:
+            return 0.0
+        first, second = self._terms("sensitivity")[2], -self._terms("specificity")[2]
+        scale = np.sqrt(covariance(products, first, first) * covariance(products, second, second))
+        shared = covariance(products, first, second)
+        return np.where(scale > 1e-9, shared / scale, 0).clip(-0.7, 0.7)
+
+    @np.errstate(all="ignore")
+    def measures(self, pretest: float | None, full: bool = False) -> dict[str, Estimate]:
+        """`full` adds the complements `fpf` and `fnf`, and the shares of the whole sample."""
+        proportion = self.proportion
+        tpf, tnf, r = proportion("sensitivity"), proportion("specificity"), self.correlation()
         fnf, fpf = tpf.complement(), tnf.complement()
-        # Of TPF and FPF, and so of FNF and TNF. It is 0 unless clusters hold both classes.
-        r: Floats | float = 0.0
-        if products is not None:
-            r = -_correlation(products, residuals["sensitivity"], residuals["specificity"])
         positive, negative = ratio(tpf, fpf, r), ratio(fnf, tnf, r)
-        if settings.pretest is None:
+        if pretest is None:
             ppv, npv = proportion("ppv"), proportion("npv")
         else:
-            ppv = Estimate(*(post_test(settings.pretest, each) for each in positive))
-            npv = Estimate(*(post_test(settings.pretest, each) for each in negative)).complement()
+            ppv = Estimate(*(post_test(pretest, each) for each in positive))
+            npv = Estimate(*(post_test(pretest, each) for each in negative)).complement()
         found = {
-            "sensitivity": tpf,
-            "specificity": tnf,
+            "sensitivity": proportion("sensitivity", EXACT),
+            "specificity": proportion("specificity", EXACT),
             "ppv": ppv,
             "npv": npv,
             "lr_positive": positive,
@@ -87,18 +121,20 @@ def measures(sweep: Sweep, rows: ArrayLike, settings: CutoffSettings, full: bool
             "odds_ratio": ratio(tpf.odds(), fpf.odds(), r),
         }
         if full:
-            found |= {"fpf": fpf, "fnf": fnf}
+            found["fpf"] = found["specificity"].complement()
+            found["fnf"] = found["sensitivity"].complement()
             found |= {name: proportion(name) for name in PROPORTIONS if name not in found}
-    table = Table(tp=tp, fp=fp, tn=cells[3], fn=cells[2])
-    for name, estimate in found.items():
+        return found
+
+
+def measures(sweep: Sweep, rows: ArrayLike, settings: CutoffSettings, full: bool = False) -> Table:
+    """The counts and measures of these rows, as fractions. Time and memory follow `rows` alone."""
+    cells = Cells.of(sweep, rows, settings.level)
+    tp, fp, fn, tn = cells.counts
+    table = Table(tp=tp, fp=fp, tn=tn, fn=fn)
+    for name, estimate in cells.measures(settings.pretest, full).items():
         table.update(zip([name, f"{name}_lower", f"{name}_upper"], estimate, strict=True))
     return table
-
-
-def _correlation(products: Floats, first: Floats, second: Floats) -> Floats:
-    """The estimate is ±1 with two clusters and wild with few, so it is kept from narrowing much."""
-    scale = np.sqrt(covariance(products, first, first) * covariance(products, second, second))
-    return np.where(scale > 1e-9, covariance(products, first, second) / scale, 0).clip(-0.7, 0.7)
 
 
 def post_test(pretest: Array | float, likelihood_ratio: Array | float) -> Floats:

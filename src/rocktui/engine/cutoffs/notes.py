@@ -1,21 +1,19 @@
 """What a reader of a cutoff report must know, and what was done."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from rocktui.engine.cutoffs.bootstrap import replicates_for
-from rocktui.engine.cutoffs.choices import Choice
+from rocktui.engine.cutoffs.choices import Choice, Chosen
 from rocktui.engine.cutoffs.settings import CutoffSettings
 from rocktui.engine.cutoffs.sweep import Sweep
 from rocktui.engine.errors import listing
 from rocktui.engine.result import Note, Table
 from rocktui.engine.study import Study
 
-Chosen = Sequence[tuple[Sweep, list[Choice]]]
-
-_FEW_CLUSTERS = 20
-_FEW_MISSES = 4
+_REQUIRED = {"sensitivity", "specificity"}
+_ENDS = ("lower", "upper")
 
 
 def curve_name(study: Study, place: tuple[int, int]) -> str:
@@ -49,20 +47,13 @@ def about_curve(sweep: Sweep, found: list[Choice], settings: CutoffSettings) -> 
         yield Note("below-chance", f"The area is below 0.5. {remedy}")
     if sweep.size == 1:
         yield Note("one-value", "Every case has the same rating, so no cutoff splits them.")
-    if sweep.cluster_sums and sweep.clusters is not None:
-        counts = (np.bincount(sweep.clusters[sweep.positive == value]) for value in (0, 1))
-        if min(map(np.count_nonzero, counts)) < _FEW_CLUSTERS:
-            yield Note(
-                "few-clusters",
-                f"A class has fewer than {_FEW_CLUSTERS} clusters, so the intervals are rough.",
-            )
     if settings.replicates is None and (count := replicates_for(sweep, settings)) < 2000:
         yield Note(
             "fewer-replicates",
             f"With this many clustered cases a bootstrap takes {count:,} replicates; "
             "--replicates sets more.",
         )
-    for name, rows, _, criterion, picked in found:
+    for name, rows, _, criterion, _ in found:
         if criterion is None:
             continue
         if not rows.size:
@@ -77,13 +68,6 @@ def about_curve(sweep: Sweep, found: list[Choice], settings: CutoffSettings) -> 
         elif name == "cost" and rows[0] == 0:
             yield Note(
                 "test-not-worth-it", "No cutoff costs less than calling every case positive."
-            )
-        cases = {"sensitivity": sweep.positives, "specificity": sweep.negatives}.get(name)
-        if picked and cases and cases * (1 - getattr(settings, name)) < _FEW_MISSES:
-            yield Note(
-                "few-cases",
-                f"The cutoff for the required {name} rests on the few most extreme cases. The "
-                "bootstrap cannot look beyond them, so its interval is too short.",
             )
 
 
@@ -133,13 +117,19 @@ def notes(
                 else "No bootstrap was run to correct for it."
             ),
         )
+    if np.isinf([tables["best"][f"cutoff_{end}"] for end in _ENDS]).any():
+        yield Note(
+            "no-limit",
+            "Where a cutoff's interval has an infinite limit, these cases cannot rule out that the "
+            "best cutoff lies beyond them all.",
+        )
     if "paired" in tables:
         yield Note(
             "paired-cases",
             "Each comparison uses the cases rated under both treatments. Its p is not adjusted "
             "for the others" + (", and holds for that reader." if len(study.readers) > 1 else "."),
         )
-    elif len({s.treatment for s, found in chosen if found[0].name in ("fixed", "yes/no")}) > 1:
+    elif len({s.treatment for s, found in chosen if found[0].criterion is None}) > 1:
         yield Note(
             "not-compared",
             "Treatments are compared only where each has one cutoff and they share cases.",
@@ -156,10 +146,16 @@ def notes(
 def methods(chosen: Chosen, settings: CutoffSettings, tables: Mapping[str, Table]) -> list[str]:
     clustered = any(sweep.cluster_sums for sweep, _ in chosen)
     said = [
-        f"Proportions have exact {100 * settings.level:g}% intervals (Clopper 1934)"
-        + (", on an effective number of cases for clusters (Korn 1998)." if clustered else "."),
+        f"Sensitivity and specificity have exact {100 * settings.level:g}% intervals "
+        "(Clopper 1934). Other proportions have beta intervals a third of the way from those to "
+        "Jeffreys's"
+        + (
+            ". All take an effective number of cases for clusters (Korn 1998)."
+            if clustered
+            else "."
+        ),
         "The intervals of likelihood ratios, odds ratios and Youden's index were recovered from "
-        "those of sensitivity and specificity (MOVER; Donner 2012).",
+        "such beta intervals of sensitivity and specificity (MOVER; Donner 2012).",
     ]
     if settings.pretest:
         said.append(
@@ -171,13 +167,23 @@ def methods(chosen: Chosen, settings: CutoffSettings, tables: Mapping[str, Table
             "The least costly cutoff maximises sensitivity − m·(1 − specificity), with "
             f"m = R·(1 − P)/P and a cost ratio R of {settings.cost_ratio:g} (Zweig 1993)."
         )
-    if settings.replicates != 0 and any(choice.picked for _, found in chosen for choice in found):
+    if picked := {choice.name for _, found in chosen for choice in found if choice.picked}:
+        tests = {
+            "the likelihood ratio test for a concave curve (Banerjee 2001)": picked - _REQUIRED,
+            "the interval of the required proportion": picked & _REQUIRED,
+        }
+        said.append(
+            "The interval of a cutoff picked from the data holds the cutoffs not ruled out by "
+            + " or by ".join(test for test, used in tests.items() if used)
+            + "."
+        )
+    if picked and settings.replicates != 0:
         counts = sorted({replicates_for(sweep, settings) for sweep, _ in chosen})
         count = " to ".join(dict.fromkeys([f"{counts[0]:,}", f"{counts[-1]:,}"]))
         said.append(
             f"Cutoffs picked from the data were picked again in {count} bootstrap "
-            f"samples of {'whole clusters' if clustered else 'each class'}, for a percentile "
-            "interval and to correct sensitivity and specificity for optimism (Efron 1993)."
+            f"samples of {'whole clusters' if clustered else 'each class'}, "
+            "to correct sensitivity and specificity for optimism (Efron 1993)."
         )
     if "paired" in tables:
         said.append(

@@ -1,13 +1,45 @@
 """Two yes/no tests on the same cases."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from scipy.special import bdtr, ndtr, ndtri, stdtrit
 
-from rocktui.engine.arrays import Array, Bools, Floats, Ints
+from rocktui.engine.arrays import Array, Bools, Floats, Ints, Progress
+from rocktui.engine.cutoffs.choices import Chosen
 from rocktui.engine.cutoffs.measures import PROPORTIONS
+from rocktui.engine.cutoffs.settings import CutoffSettings
+from rocktui.engine.study import Study
+
+
+def comparisons(
+    study: Study, chosen: Chosen, settings: CutoffSettings, progress: Progress
+) -> Iterator[dict[str, Any]]:
+    """Each reader's pairs of treatments that have one cutoff, which the data did not pick."""
+    tests = [
+        (sweep, found[0].cutoffs[0])
+        for sweep, found in chosen
+        if found[0].criterion is None and found[0].rows.size == 1
+    ]
+    pairs = [pair for pair in combinations(tests, 2) if pair[0][0].reader == pair[1][0].reader]
+    # The sample's predictive values say nothing of those at another prevalence.
+    names = ["sensitivity", "specificity"] + ([] if settings.pretest else ["ppv", "npv"])
+    for place, pair in enumerate(pairs):
+        progress("Comparing", place / len(pairs))
+        ratings: Floats = np.array([study.suspicion(*sweep.place) for sweep, _ in pair])
+        both = ~np.isnan(ratings).any(axis=0) & ~np.isnan(study.truth)
+        if not both.any():
+            continue
+        calls = ratings[:, both] >= [[sweep.sign * cutoff] for sweep, cutoff in pair]
+        positive = study.truth[both] == 1
+        clusters = None if study.clusters is None else study.clusters[both]
+        (first, _), (second, _) = pair
+        keys = {"reader": first.reader, "first": first.treatment, "second": second.treatment}
+        sizes = {"negatives": (~positive).sum(), "positives": positive.sum()}
+        for row in compare(positive, calls, clusters, names, settings.level):
+            yield keys | row | sizes
 
 
 def compare(

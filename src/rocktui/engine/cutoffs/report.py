@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from rocktui.engine.arrays import Floats, Ints, Progress, silent
+from rocktui.engine.arrays import Ints, Progress, silent
 from rocktui.engine.covariates.subgroups import subgroup_names
-from rocktui.engine.cutoffs.bootstrap import stability
-from rocktui.engine.cutoffs.choices import Choice, check, choices, sweeps
+from rocktui.engine.cutoffs.bootstrap import optimism
+from rocktui.engine.cutoffs.choices import Choice, Chosen, check, choices, sweeps
 from rocktui.engine.cutoffs.criteria import cost_ranges
+from rocktui.engine.cutoffs.limits import limits
 from rocktui.engine.cutoffs.measures import PROBABILITIES, average_precision, measures
 from rocktui.engine.cutoffs.notes import about_listing, methods, notes
-from rocktui.engine.cutoffs.paired import compare
+from rocktui.engine.cutoffs.paired import comparisons
 from rocktui.engine.cutoffs.settings import CutoffSettings
 from rocktui.engine.cutoffs.sweep import Sweep
 from rocktui.engine.result import Result, Table
@@ -29,7 +29,7 @@ PERCENTS = {
 @dataclass(frozen=True)
 class CutoffReport(Result):
     settings: CutoffSettings
-    chosen: Sequence[tuple[Sweep, list[Choice]]] = field(default=(), repr=False)
+    chosen: Chosen = field(default=(), repr=False)
     """Each curve with the cutoffs singled out on it, for charts."""
 
     def best_row(self, curve: int, criterion: str, row: int) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def overview(study: Study, settings: CutoffSettings, progress: Progress = silent
     tables = {
         "summary": Table.from_rows(_summary(study, sweep, settings) for sweep, _ in chosen),
         "best": Table.join(best(*pick, settings, share(i)) for i, pick in enumerate(picks)),
-        "paired": Table.from_rows(_paired(study, chosen, settings, progress)),
+        "paired": Table.from_rows(comparisons(study, chosen, settings, progress)),
         "subgroups": Table.join(_subgroups(study, picks, settings, progress)),
         "costs": Table.join(_costs(sweep, settings) for sweep, _ in chosen),
     }
@@ -132,11 +132,13 @@ def every_cutoff(curves: Sequence[Sweep], settings: CutoffSettings, progress: Pr
 
 
 def best(sweep: Sweep, choice: Choice, settings: CutoffSettings, progress: Progress) -> Table:
-    """One criterion's rows of the `best` table, as fractions. Tied rows share one bootstrap."""
+    """One criterion's rows of the `best` table, as fractions. Tied rows share an interval."""
     found = measures(sweep, choice.rows, settings, full=True)
     lower = upper = flattered = relieved = np.nan
-    if choice.criterion and choice.picked and settings.replicates != 0:
-        lower, upper, flattered, relieved = stability(sweep, choice.criterion, settings, progress)
+    if choice.criterion and choice.picked:
+        lower, upper = limits(sweep, choice.rows, choice.criterion.test, settings.level)
+        if settings.replicates != 0:
+            flattered, relieved = optimism(sweep, choice.criterion, settings, progress)
     return Table.of(
         **sweep.keys,
         criterion=choice.name,
@@ -199,34 +201,3 @@ def _subgroups(
                 cutoff=choice.cutoffs,
                 **measures(part, rows, settings),
             )
-
-
-def _paired(
-    study: Study,
-    chosen: list[tuple[Sweep, list[Choice]]],
-    settings: CutoffSettings,
-    progress: Progress,
-) -> Iterator[dict[str, Any]]:
-    """Each reader's pairs of treatments that have one cutoff, which the data did not pick."""
-    tests = [
-        (sweep, found[0].cutoffs[0])
-        for sweep, found in chosen
-        if found[0].name in ("fixed", "yes/no") and found[0].rows.size == 1
-    ]
-    pairs = [pair for pair in combinations(tests, 2) if pair[0][0].reader == pair[1][0].reader]
-    # The sample's predictive values say nothing of those at another prevalence.
-    names = ["sensitivity", "specificity"] + ([] if settings.pretest else ["ppv", "npv"])
-    for place, pair in enumerate(pairs):
-        progress("Comparing", place / len(pairs))
-        ratings: Floats = np.array([study.suspicion(*sweep.place) for sweep, _ in pair])
-        both = ~np.isnan(ratings).any(axis=0) & ~np.isnan(study.truth)
-        if not both.any():
-            continue
-        calls = ratings[:, both] >= [[sweep.sign * cutoff] for sweep, cutoff in pair]
-        positive = study.truth[both] == 1
-        clusters = None if study.clusters is None else study.clusters[both]
-        (first, _), (second, _) = pair
-        keys = {"reader": first.reader, "first": first.treatment, "second": second.treatment}
-        sizes = {"negatives": (~positive).sum(), "positives": positive.sum()}
-        for row in compare(positive, calls, clusters, names, settings.level):
-            yield keys | row | sizes

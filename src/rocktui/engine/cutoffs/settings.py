@@ -42,7 +42,7 @@ class CutoffSettings(Options):
         None, int, "List about N cutoffs per curve, spread along it, or all with 0.", "N"
     )
     replicates: int | None = option(
-        None, int, "Bootstrap replicates for a picked cutoff: usually 2000, or 0 for none.", "N"
+        None, int, "Bootstrap replicates to correct a picked cutoff: usually 2000, or 0.", "N"
     )
     seed: int = option(1, int, "The same seed gives the same replicates.", "N")
     unverified: str | None = option(

@@ -127,6 +127,22 @@ def from_top(counts: Array) -> Array:
     return sums
 
 
+def corners(tp: Array, fp: Array, first: int, last: int) -> Ints:
+    """The rows on the convex hull of this stretch of a curve, ascending.
+
+    Each chord is split at the point farthest above it.
+    """
+    found, chords = [first, last], [(first, last)]
+    while chords:
+        low, high = chords.pop()
+        if high - low > 1:
+            height = tp[low:high] * (fp[low] - fp[high]) - fp[low:high] * (tp[low] - tp[high])
+            if top := int(height.argmax()):
+                found.append(low + top)
+                chords += [(low, low + top), (low + top, high)]
+    return np.array(sorted(found))
+
+
 def halfway(low: Floats, high: Floats) -> Floats:
     """The midpoints, or `high` where no number lies between: an infinity, or adjacent floats.
 
