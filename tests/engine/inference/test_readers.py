@@ -247,10 +247,10 @@ def test_a_table_of_estimates_gives_what_the_cases_give():
 
 def test_readers_of_an_estimates_table_are_matched_in_any_letter_case():
     clean = estimates_table(SIGMA)
-    names = np.array([f"Reader {name}" for name in clean["reader"]])
+    names = np.array([f"Reader {name}" for name in clean["Reader"]])
     typed = np.where(np.arange(len(names)) % 2, names, np.char.upper(names))
-    assert summary(analyze_estimates(clean | {"reader": typed})) == pytest.approx(
+    assert summary(analyze_estimates(clean | {"Reader": typed})) == pytest.approx(
         summary(analyze_estimates(clean))
     )
     typed[0] = "Raeder"
-    assert "'Raeder'" in dict(analyze_estimates(clean | {"reader": typed}).notes)["no-readings"]
+    assert "'Raeder'" in dict(analyze_estimates(clean | {"Reader": typed}).notes)["no-readings"]
