@@ -55,7 +55,11 @@ def measure(arguments, runs):
             sys.exit(f"failed: {arguments}")
         cpu = usage.ru_utime + usage.ru_stime
         figures.append((time.perf_counter() - start, cpu, usage.ru_maxrss / 1024))
-    return "{:7.2f}{:7.2f}{:7.0f}".format(*map(min, zip(*figures, strict=True)))
+    return tuple(map(min, zip(*figures, strict=True)))
+
+
+def shown(arguments, runs):
+    return "{:7.2f}{:7.2f}{:7.0f}".format(*measure(arguments, runs))
 
 
 def main():
@@ -68,8 +72,8 @@ def main():
         for kind, cases in jobs:
             write(path, kind, cases)
             runs = 1 if cases > 10**6 else 3
-            reading = measure(["-c", READ, path], runs)
-            whole = measure(["-m", "rocktui", "analyze", path], runs)
+            reading = shown(["-c", READ, path], runs)
+            whole = shown(["-m", "rocktui", "analyze", path], runs)
             print(f"{kind:22}{cases:11,}  {reading}  {whole}", flush=True)
 
 

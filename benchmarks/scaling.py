@@ -1,22 +1,27 @@
-"""Time and peak memory of every analysis in Python, at growing numbers of simulated cases.
+"""Time and peak memory of every analysis, through Python, the command line and the screens.
 
     python benchmarks/scaling.py [TEXT]     the jobs whose name contains TEXT
 
-Each figure comes from a process of its own, on fresh data. Memory includes the input and NumPy.
-A bootstrap has 200 replicates here, a tenth of the default.
+Each figure comes from a process of its own, on fresh simulated data. Python is timed on a study in
+memory; the others start the program and read a CSV file. A bootstrap has 200 replicates here, a
+tenth of the default.
 """
 
 import resource
 import sys
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from dataclasses import replace
+from functools import partial
 
+import files
 import numpy as np
+from screens import time_to_results
 
 import rocktui
 
-SIZES = [200, 20_000, 200_000, 2_000_000]
 rng = np.random.default_rng()
 
 
@@ -72,7 +77,7 @@ JOBS = {
     "Proper fit": (ONE, {"model": "proper"}, 2e6),
     "Proper fits, paired": (TWO, {"model": "proper"}, 2e6),
     "Normal fits, paired": (TWO, {"model": "normal"}, 2e6),
-    "Contaminated fit": (ONE, {"model": "contaminated"}, 2e5),
+    "Contaminated fit": (ONE, {"model": "contaminated"}, 2e6),
     "Bigamma fit": (ONE, {"model": "bigamma"}, 2e5),
     "Bayesian fit": (ONE, {"model": "bayesian"}, 2e6),
     "Swensson fit": (simulated(1, localization="lroc"), {"model": "swensson"}, 2e5),
@@ -99,23 +104,63 @@ JOBS = {
 }
 
 
-def measure(name, cases):
-    make, settings, _ = JOBS[name]
-    rocktui.analyze(make(200), replicates=20, **settings)
+# Other work on a paired study: the call in Python, and the command's words after the file.
+OTHERS = {
+    "Inspect": (rocktui.inspect, ["inspect"]),
+    "Cutoff report": (
+        lambda study: rocktui.cutoffs(study, replicates=200),
+        ["cutoffs", "--replicates", "200"],
+    ),
+    "Models side by side": (rocktui.compare_models, ["analyze", "--compare-models"]),
+    "HTML report": (
+        lambda study: rocktui.save(rocktui.analyze(study), "report.html", force=True),
+        ["analyze", "--output", "report.html", "--force"],
+    ),
+    "Convert": (
+        lambda study: rocktui.write(study, "study.rockit", force=True),
+        ["convert", "study.rockit", "--force"],
+    ),
+}
+JOBS |= {name: (TWO, {}, 2e5 if "Models" in name else 2e6) for name in OTHERS}
+FILE = "simulated.csv"
+
+
+def in_python(name, cases):
+    make, keywords, _ = JOBS[name]
+    work = (
+        OTHERS[name][0] if name in OTHERS else partial(rocktui.analyze, replicates=200, **keywords)
+    )
+    work(make(200))
     study = make(cases)
     start = time.perf_counter()
-    rocktui.analyze(study, replicates=200, **settings)
-    seconds = time.perf_counter() - start
-    return f"{seconds:.3g} s, {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB"
+    work(study)
+    figures = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    rocktui.write(study, FILE, force=True)
+    return figures
+
+
+def measure(name, cases):
+    """Seconds and peak MB through each interface."""
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        figures = [pool.submit(in_python, name, cases).result()]
+    options = rocktui.Settings(replicates=200, **JOBS[name][1]).arguments()
+    command, *words = OTHERS[name][1] if name in OTHERS else ["analyze", *options]
+    figures.append(files.measure(["-m", "rocktui", command, FILE, *words], 1)[::2])
+    return figures if name in OTHERS else [*figures, time_to_results([FILE, *words])]
 
 
 def main():
-    print("| Cases |", " | ".join(f"{size:,}" for size in SIZES), "|\n|---|" + "--:|" * len(SIZES))
-    for name, (_, _, most) in JOBS.items():
-        if "".join(sys.argv[1:]) in name:
-            with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-                cells = [pool.submit(measure, name, n).result() if n <= most else "" for n in SIZES]
-            print("|", " | ".join([name, *cells]), "|", flush=True)
+    print("| Seconds | 200 cases | 20,000 | Most cases | Seconds there | Peak MB there |")
+    print("|---|" + "--:|" * 5)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for name, (_, _, most) in JOBS.items():
+            if "".join(sys.argv[1:]) in name:
+                sizes = dict.fromkeys([200, 20_000, int(most)])
+                runs = [measure(name, n) for n in sizes]
+                cells = [" / ".join(f"{float(f'{s:.2g}'):g}" for s, _ in run) for run in runs]
+                memory = " / ".join(f"{mb:,.0f}" for _, mb in runs[-1])
+                row = [name, *cells[:2], f"{most:,.0f}", cells[-1], memory]
+                print("|", " | ".join(row), "|", flush=True)
 
 
 if __name__ == "__main__":
