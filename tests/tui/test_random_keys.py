@@ -79,8 +79,10 @@ async def wander(path, seed, count, start=()):
         await user.caught_up()
         user.send(*["escape"] * 6)  # Some cancel a simulation, which could take minutes.
         await user.settle()
+        if user.app.return_code == 0:
+            return
         await user.press(*["escape"] * 4, "1")
-        assert user.app.screen is user.app.bench, user.app.screen_stack
+        assert user.app.screen is user.app.bench, user.text
         assert user.app.bench.step == 0
 
 

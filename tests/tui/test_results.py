@@ -1,14 +1,18 @@
 """The Results step: the chart, the tabs, and getting results out."""
 
 import csv
+import errno
 import io
 import json
+import os
 
 import numpy as np
 import pytest
 from scipy.special import ndtr, ndtri
 from tui.driving import using
 
+from rocktui import examples
+from rocktui.tui.widgets import frames as steady
 from rocktui.tui.widgets.gallery import Gallery
 
 pytestmark = pytest.mark.usefixtures("files")
@@ -57,6 +61,8 @@ async def test_zoom_pan_bands_and_full_screen():
         assert chart.region.width == 80 and "Methods" not in user.text and "q quit" in user.text
         await user.press("escape")
         assert "Methods" in user.text
+        await user.press("f", "]")
+        assert "p vs chance" in user.text
 
 
 async def test_styles_reach_the_screen_and_the_saved_figure(files):
@@ -170,6 +176,41 @@ async def test_no_file_is_replaced_unasked_and_a_failed_save_loses_nothing(files
         assert len(json.loads(kept.read_text())["tables"]["estimates"]) == 6
         await user.press("e", *"results html", "enter", "enter")
         assert "rocktui analyze readers.csv" in (files / "readers-results.html").read_text("utf-8")
+
+
+async def test_a_full_disk_is_said_until_it_is_answered_and_leaves_no_file(files, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = set(files.iterdir())
+    async with using("one.labroc", "4") as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", full)
+            await user.press("e", *"results as json", "enter", "enter")
+        await user.press("right")
+        assert "no space left" in user.text and set(files.iterdir()) == before
+        await user.press("enter")
+        assert "estimates" in json.loads((files / "one-results.json").read_text())["tables"]
+
+
+async def test_a_key_is_answered_by_one_frame(monkeypatch):
+    """This also shows whether a new Textual still calls the methods that `Steady` overrides."""
+    frames = []
+    monkeypatch.setattr(steady, "_MOST_SECONDS", 60)
+    async with using("one.labroc", "4") as user:
+        await user.press("]", "[", "3", "4")
+        monkeypatch.setattr(user.app, "_display", lambda _, frame: frame and frames.append(frame))
+        for key in "][34?":
+            await user.press(key)
+    assert len(frames) == 5
+
+
+async def test_the_summary_has_the_subgroups():
+    path = examples.paths()["covariates.csv"]
+    async with using(path, "4", reading={"subgroup": "site"}, size=(140, 45)) as user:
+        tables = user.session.run.result.tables
+        for name in ("subgroups", "subgroup_differences"):
+            assert all(f"{each:.3f}" in user.text for each in tables[name]["lower"])
 
 
 async def test_help_glossary_about_and_palette():

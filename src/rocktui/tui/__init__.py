@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 
 from rocktui.engine.reading import Reading
 from rocktui.engine.settings import Settings
@@ -24,6 +25,7 @@ def run(
 ) -> None:
     """Open the screens on a file, or `-` for standard input, with these starting choices."""
     from rocktui.tui.app import Rocktui
+    from rocktui.tui.widgets.job import FINISHING
 
     if path == "-" and not os.isatty(0):
         _free_standard_input()
@@ -31,5 +33,7 @@ def run(
     limited = os.environ.get("TERM") == "linux" or "utf" not in sys.stderr.encoding.lower()
     app = Rocktui(path, reading, settings, ascii=ascii or limited)
     app.run()
+    if any(thread.name == FINISHING for thread in threading.enumerate()):
+        print("rocktui: waiting for a file to be saved.", file=sys.stderr)
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -173,14 +173,12 @@ class Workbench(Page):
         session = self.session
         if step == FITTING and session.opened.study is None:
             step = ANALYSIS if self.step < FITTING else INPUT
-        moved, self.step = step != self.step or step not in self.steps, step
+        self.step = step
         if step != RESULTS and not self.reading_file:
             self.job.cancel()
         elif session.run is None and not self.job.running:
             self._compute()
         with self.app.batch_update():
-            if moved:
-                self.minimize()
             if step not in self.steps:
                 made = _step_classes()[step](self)
                 await self.stage.mount(made)

@@ -96,7 +96,7 @@ def caveats(explorer: Explorer) -> str:
 
 
 def standing(explorer: Explorer, report: CutoffReport | None) -> str:
-    """How the present cutoff was come by, and what the bootstrap makes of it."""
+    """How the present cutoff was come by, and how well it may hold on new cases."""
     here = [choice for choice in explorer.choices if explorer.row in choice.rows]
     if any(not choice.picked for choice in here):
         return "Fixed beforehand." if here[0].name == "fixed" else "The cutoff of a yes/no test."
@@ -105,15 +105,15 @@ def standing(explorer: Explorer, report: CutoffReport | None) -> str:
     names = " and ".join(_CRITERIA[choice.name] for choice in here)
     tied = f" (one of {here[0].rows.size:,} tied)" if here[0].rows.size > 1 else ""
     said = f"Picked from the data: best by {names}{tied}."
-    if report is None or report.settings.replicates == 0:
+    if report is None:
         return said
     row = report.best_row(explorer.curve, here[0].name, explorer.row)
-    sensitivity, specificity = (
-        _figures(explorer, name, row[f"{name}_corrected"])[0]
-        for name in ("sensitivity", "specificity")
-    )
-    return (
-        f"{said} {100 * explorer.settings.level:g}% CI "
-        f"{row['cutoff_lower']:.5g} to {row['cutoff_upper']:.5g}; "
-        f"corrected sensitivity {sensitivity}, specificity {specificity}."
-    )
+    limits = f"{row['cutoff_lower']:.5g} to {row['cutoff_upper']:.5g}"
+    said += f" {100 * explorer.settings.level:g}% CI {limits}"
+    if report.settings.replicates != 0:
+        sensitivity, specificity = (
+            _figures(explorer, name, row[f"{name}_corrected"])[0]
+            for name in ("sensitivity", "specificity")
+        )
+        said += f"; corrected sensitivity {sensitivity}, specificity {specificity}"
+    return f"{said}."

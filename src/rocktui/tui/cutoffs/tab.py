@@ -129,7 +129,7 @@ class CutoffsTab(Vertical):
             return overview(self.study, settings, politely)
 
         if self.report is None and not self.job.running:
-            self.job.start("Bootstrap", partial(work, self.settings), done)
+            self.job.start("Checking the best cutoffs", partial(work, self.settings), done)
 
     def _curve_changed(self) -> None:
         self.measures.border_subtitle = caveats(self.explorer)

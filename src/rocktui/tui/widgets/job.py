@@ -1,5 +1,6 @@
 """Slow work off the UI thread, with a line of progress and a way to cancel."""
 
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,8 @@ from rocktui.report.text import safe
 
 T = TypeVar("T")
 
+FINISHING = "finishing"
+"""The name of a thread that outlives the app."""
 _SECONDS_BETWEEN_REPORTS = 0.1
 _BAR = 20
 
@@ -104,10 +107,13 @@ class Job(Widget):
                 return failed or self._complain, _as_input_error(error)
 
         def run() -> None:
-            with suppress(_Cancelled):
-                post(deliver, *outcome())
+            with suppress(_Cancelled, OSError):
+                callback, value = outcome()
+                if finish and isinstance(value, InputError) and not app.is_running:
+                    print(f"rocktui: {safe(str(value))}", file=sys.__stderr__)
+                post(deliver, callback, value)
 
-        Thread(target=run, daemon=not finish).start()
+        Thread(target=run, name=FINISHING if finish else None, daemon=not finish).start()
 
     def cancel(self) -> bool:
         """Stop the work, and say whether there was any."""

@@ -63,6 +63,10 @@ class Page(Steady, inherit_bindings=False):
     def on_descendant_focus(self) -> None:
         self.on_hinted()
 
+    def watch_focused(self) -> None:
+        if self.maximized and self.maximized is not self.focused:
+            self.minimize()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs = {"copy": "copied", "export": "exports"}
         return action not in needs or any(self.members(needs[action]))
