@@ -39,6 +39,8 @@ class Family(ABC):
     """(2, 2): the least values of the parameters, then the greatest."""
     profile: ClassVar[Floats] = np.zeros(0)
     """If there can be several maxima: values of θ₂ to try, ascending from bound to bound."""
+    chance: ClassVar[tuple[float, float] | None] = None
+    """θ of the chance line, if that lies on a bound of the family."""
 
     @abstractmethod
     def starts(self, area: Floats) -> Floats:

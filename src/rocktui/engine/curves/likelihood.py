@@ -26,8 +26,6 @@ class LikelihoodModel(Model, Family):
     """A family of latent distributions, fitted to truth-state runs."""
 
     curve_type: ClassVar[type[ParametricCurves]]
-    chance: ClassVar[tuple[float, float] | None] = None
-    """θ of the chance line, if that lies on a bound of the family."""
     derived: ClassVar[Mapping[str, Statistic]] = {}
     """Further columns of the `fits` table."""
 

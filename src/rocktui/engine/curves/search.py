@@ -66,7 +66,7 @@ def search(family: Family, tables: Tables, warm: Floats) -> Best:
         chosen = _leading(rough)
         owner, held = rough.owner[chosen], rough.held[chosen]
         theta = _released(family, rough.summits.theta[:, chosen], held)
-        fine = climb(family, some.take(owner), theta, held, radius=NEARBY)
+        fine = climb(family, some.take(owner), theta, held, radius=NEARBY, idle=4)
         keep(rows, _choose(family, _Climbs(owner, held, fine)))
     return best
 

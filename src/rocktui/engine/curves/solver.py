@@ -40,15 +40,19 @@ def climb(
     cutoffs: Floats | None = None,
     radius: float = RADIUS,
     steps: int = MAX_STEPS,
+    idle: int = MAX_STEPS,
 ) -> Summits:
-    """Maximise over the cutoffs, θ₁, and θ₂ unless it is `held`. `radius` limits the first step."""
+    """Maximise over the cutoffs, θ₁, and θ₂ unless it is `held`. `radius` limits the first step.
+
+    On the chance line θ₂ has next to no effect, so after `idle` steps it moves only off that line.
+    """
     cutoffs = quantiles(family, tables, family.placing(theta)) if cutoffs is None else cutoffs
     value, slope = np.zeros((2, len(tables)))
     found = Summits(tables, theta.copy(), cutoffs, value, np.zeros(len(tables), bool), slope)
     edges = np.flatnonzero(np.diff(tables.first // CHUNK, prepend=-1, append=-1))
     for start, stop in pairwise(edges):
         rows = np.arange(start, stop)
-        _climb(family, found, rows, held[rows], np.full(len(rows), radius), steps)
+        _climb(family, found, rows, held[rows], np.full(len(rows), radius), steps, idle)
     return found
 
 
@@ -74,7 +78,7 @@ def quantiles(family: Family, tables: Tables, theta: Floats) -> Floats:
 
 
 def _climb(
-    family: Family, found: Summits, rows: Ints, held: Bools, radius: Floats, steps: int
+    family: Family, found: Summits, rows: Ints, held: Bools, radius: Floats, steps: int, idle: int
 ) -> None:
     """Take `rows` of `found` from their starts to their summits, dropping each as it arrives.
 
@@ -98,6 +102,8 @@ def _climb(
         # On such a ridge the curvature in θ₂ means nothing until the cutoffs have settled.
         wary |= ~better
         waiting = ~better | (wary & (here.slack > 1e-6))
+        if family.chance and steps - remaining > idle:
+            waiting |= trial[0] == family.chance[0]
         onward, gain = _step(here, radius, held | waiting, low - trial, high - trial)
         z_onward = here.response[0] - (here.response[1:] * tables.spread(onward)).sum(axis=0)
 
