@@ -45,7 +45,8 @@ class User:
 
     def _busy(self):
         jobs = (job for screen in self.app.screen_stack for job in screen.query(Job))
-        return self.app.bench.reading_file or self.app._held or any(job.running for job in jobs)
+        waiting = self.app.bench.reading_file or self.app._held or self.app.screen._painter
+        return waiting or any(job.running for job in jobs)
 
     async def caught_up(self):
         """Wait until every key sent so far has been acted on, but not for work that it began."""

@@ -75,6 +75,7 @@ async def wander(path, seed, count, start=()):
                     return
                 await user.pilot.pause(0)
                 assert not set(user.text) & set("\x1b\x07")
+                assert user.app.screen.maximized in (None, user.app.focused)
                 assert "unexpectedly" not in user.text + user.notices, user.text + user.notices
         await user.caught_up()
         user.send(*["escape"] * 6)  # Some cancel a simulation, which could take minutes.

@@ -205,6 +205,14 @@ async def test_a_key_is_answered_by_one_frame(monkeypatch):
     assert len(frames) == 5
 
 
+async def test_frames_painted_in_a_hurry_lose_no_layout(monkeypatch):
+    async with using("one.labroc", "4") as user:
+        calm = user.text
+    monkeypatch.setattr(steady, "_MOST_SECONDS", 0)
+    async with using("one.labroc", "enter", "enter", "enter") as user:
+        await user.until(lambda: user.text == calm)
+
+
 async def test_the_summary_has_the_subgroups():
     path = examples.paths()["covariates.csv"]
     async with using(path, "4", reading={"subgroup": "site"}, size=(140, 45)) as user:

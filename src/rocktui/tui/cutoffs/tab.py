@@ -8,10 +8,8 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.timer import Timer
 
 from rocktui.engine.arrays import Progress
-from rocktui.engine.cutoffs.digest import short_best
 from rocktui.engine.cutoffs.report import CutoffReport, cutoffs, overview
 from rocktui.engine.cutoffs.settings import CutoffSettings
 from rocktui.engine.errors import InputError
@@ -24,6 +22,7 @@ from rocktui.report.tables import cell
 from rocktui.tui import keys
 from rocktui.tui.cutoffs.explorer import Explorer
 from rocktui.tui.cutoffs.readouts import Readout, caveats, count_rows, measure_rows, standing
+from rocktui.tui.cutoffs.table import PAUSE, CutoffTable
 from rocktui.tui.widgets.chart import ChartView
 from rocktui.tui.widgets.dialogs import Adjuster, Picker, Prompt, Reader
 from rocktui.tui.widgets.exports import Export, result_exports
@@ -31,7 +30,6 @@ from rocktui.tui.widgets.form import Form
 from rocktui.tui.widgets.job import Job
 from rocktui.tui.widgets.lines import Hinted
 from rocktui.tui.widgets.menu import Item
-from rocktui.tui.widgets.table import TableView
 
 _CHARTS = {
     "dots": "Dot histogram",
@@ -42,7 +40,6 @@ _CHARTS = {
     "precision-recall": "Precision and recall",
 }
 _UNLISTED = ("rows", "unverified")
-_PAUSE = 0.15
 _HELP = (
     "Move the cutoff, and the charts, the 2×2 table and the measures follow. Predictive values "
     "hold at the pre-test probability, which is the sample's prevalence until you give one."
@@ -78,12 +75,11 @@ class CutoffsTab(Vertical):
         )
         self.explorer = Explorer(study, self.settings)
         self.report: CutoffReport | None = None
-        self._pause: Timer | None = None
         self._moved_at = 0.0
-        self.chart_name, self.table_name = "dots", "cutoffs"
+        self.chart_name = "dots"
         self.chart = SmallChart(picked=self._clicked, id="cutoff-chart")
         self.roc = SmallChart(id="cutoff-roc")
-        self.table = TableView(picked=self._row_picked, id="cutoff-table")
+        self.table = CutoffTable(self.explorer, self._row_picked)
         self.counts = Readout(
             help="After + and After - are the probabilities of the condition after each result.",
             id="cutoff-counts",
@@ -115,15 +111,15 @@ class CutoffsTab(Vertical):
     def _start_report(self) -> None:
         def done(report: CutoffReport) -> None:
             self.report = report
-            if self.table_name != "cutoffs":
-                self._fill_table()
+            if not self.table.of_cutoffs:
+                self.table.fill(report)
             self.post_message(Hinted())
 
         def work(settings: CutoffSettings, progress: Progress) -> CutoffReport:
             def politely(stage: str, fraction: float) -> None:
                 # Threads share one interpreter, so this one rests while the cutoff is moving.
-                while time.monotonic() < self._moved_at + 2 * _PAUSE:
-                    time.sleep(_PAUSE)
+                while time.monotonic() < self._moved_at + 2 * PAUSE:
+                    time.sleep(PAUSE)
                 progress(stage, fraction)
 
             return overview(self.study, settings, politely)
@@ -133,23 +129,8 @@ class CutoffsTab(Vertical):
 
     def _curve_changed(self) -> None:
         self.measures.border_subtitle = caveats(self.explorer)
-        self._fill_table()
+        self.table.fill(self.report)
         self._follow()
-
-    def _fill_table(self) -> None:
-        name, report = self.table_name, self.report
-        if report and name not in report.tables:
-            name = self.table_name = "cutoffs"
-        context = report or Result({}, (), self.settings, "cutoffs", self.study)
-        self.table.heading = f"Cutoffs: {self.explorer.name}" if name == "cutoffs" else ""
-        if name == "cutoffs":
-            self.table.show_rows(name, self.explorer.sweep.size, self.explorer.window, context)
-            self._follow_in_table()
-        elif report:
-            table = report.tables[name]
-            self.table.show(name, short_best(table) if name == "best" else table, report)
-        else:
-            self.table.show(name, self.explorer.window(0, 0), context)
 
     def _follow(self) -> None:
         explorer = self.explorer
@@ -166,15 +147,8 @@ class CutoffsTab(Vertical):
             f"Measures, with {100 * self.settings.level:g}% CI", measure_rows(explorer)
         )
         self.post_message(Hinted())
-        # The table costs as much to draw as all the rest, so it waits for a pause in the keys.
         self._moved_at = time.monotonic()
-        if self._pause:
-            self._pause.stop()
-        self._pause = self.set_timer(_PAUSE, self._follow_in_table)
-
-    def _follow_in_table(self) -> None:
-        if self.table_name == "cutoffs":
-            self.table.go(self.explorer.row)
+        self.table.follow()
 
     def hint(self) -> str:
         return standing(self.explorer, self.report)
@@ -199,15 +173,13 @@ class CutoffsTab(Vertical):
     def _moved(self, move: Callable[[Explorer], object]) -> None:
         move(self.explorer)
         self._follow()
-        if self.table.has_focus:
-            self._follow_in_table()
 
     def _clicked(self, x: float, y: float) -> None:
         if self.chart_name in ("dots", "rates", "ratios"):
             self._moved(lambda explorer: explorer.go(explorer.sweep.row(x)))
 
     def _row_picked(self, row: int) -> None:
-        if self.table_name == "cutoffs":
+        if self.table.of_cutoffs:
             self._moved(lambda explorer: explorer.go(row))
 
     def action_shift(self, by: int, parts: int) -> None:
@@ -266,9 +238,9 @@ class CutoffsTab(Vertical):
         self.screen.set_focus(self.chart)
 
     def show_table(self, name: str) -> None:
-        self.table_name = name
+        self.table.table_name = name
         self.add_class("-table")
-        self._fill_table()
+        self.table.fill(self.report)
         self._follow()
         self.screen.set_focus(self.table)
 

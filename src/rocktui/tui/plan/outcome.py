@@ -14,6 +14,7 @@ from rocktui.report import labels
 from rocktui.report.charts.planning import charts_of
 from rocktui.report.command import command_line
 from rocktui.report.contents import BULKY
+from rocktui.report.tables import cell
 from rocktui.tui.widgets.chart import ChartView
 from rocktui.tui.widgets.prose import Prose, prose
 from rocktui.tui.widgets.table import TableView
@@ -27,8 +28,8 @@ def headline(result: Result) -> str:
         same = [
             each for each in rows if (each["test"], each["index"]) == (row["test"], row["index"])
         ]
-        powers = ", ".join(f"{each['power']:.2f} at {each['cases']:,}" for each in same)
-        return f"{row['test']}: power {powers} cases.".replace("nan", "undefined")
+        powers = ", ".join(f"{cell('', each['power'], 2)} at {each['cases']:,}" for each in same)
+        return f"Power for “{row['test']}”: {powers} cases."
     if len(rows) > 1:
         return "The Size tab gives the cases that each number of readers needs."
     reached = "power" if "power" in row else "width"

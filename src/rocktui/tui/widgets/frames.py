@@ -8,8 +8,13 @@ module that overrides its private methods.
 
 import asyncio
 import time
+from typing import TYPE_CHECKING
 
+from textual.geometry import Size
 from textual.screen import Screen
+
+if TYPE_CHECKING:
+    from textual._compositor import CompositorMap
 
 _MOST_SECONDS = 0.1
 """After this long a frame is painted anyway, so that a held key still shows its effect."""
@@ -20,6 +25,17 @@ class Steady(Screen[None], inherit_bindings=False):
     """Paints when its widgets have dealt with all their messages and the layout is final."""
 
     _painter: asyncio.Task[None] | None = None
+    _laid_out: "CompositorMap | None" = None
+
+    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
+        """Compare with the last layout, so that every widget shown or resized since hears of it.
+
+        Textual compares with a map that it may rebuild whenever a widget is asked its size.
+        """
+        if self._laid_out is not None:
+            self._compositor._full_map = self._laid_out
+        super()._refresh_layout(size)
+        self._laid_out = self._compositor._full_map
 
     def _compositor_refresh(self) -> None:
         if not self.is_active:
@@ -53,3 +69,5 @@ class Steady(Screen[None], inherit_bindings=False):
                     return
                 calm = 0
                 self._on_timer_update()
+        self._layout_required = True  # Time is up, and what is painted must be laid out.
+        self._on_timer_update()

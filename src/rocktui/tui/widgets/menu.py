@@ -92,7 +92,7 @@ class Menu(Lines):
         text = Text(f" {item.mark}{safe(item.label)}")
         if value := item.value or item.reason:
             # Short values, such as numbers, stay whole; long ones leave the labels their share.
-            least = 6 if self._value_width <= _SHORT else width * 3 // 5
+            least = 10 if self._value_width <= _SHORT else width * 3 // 5
             room = min(self._label_width + 1, max(least, width - self._value_width - 2))
             if item.value:
                 text.truncate(room, overflow="ellipsis")
