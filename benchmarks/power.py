@@ -1,37 +1,33 @@
 """Formula power against simulated power.
 
-    OPENBLAS_NUM_THREADS=1 python benchmarks/power.py [TRIALS [TEXT]]
+    OPENBLAS_NUM_THREADS=1 python benchmarks/power.py [TEXT [SCALE]]
 
-Each cell is sized by a formula for a power of 0.8, then simulated at that size and analysed by
-rocktui's defaults. A row gives the simulated power and each formula's at the same size. TEXT keeps
-the cells whose name holds it. The output is the Markdown table of docs/planning.md.
+Each plan is sized by its formula, then simulated at that size and analysed by rocktui's defaults.
+TEXT keeps the plans whose name holds it, and SCALE multiplies the trials. The output is the
+Markdown tables of docs/planning.md.
 """
 
-import os
 import sys
+import zlib
+from dataclasses import replace
+from functools import cache
 from itertools import product
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from rocktui.engine.analysis import analyze
+from rocktui import analyze, size
 from rocktui.engine.curves.gaussian import binormal_area
-from rocktui.engine.planning.simulate import populations, simulate
-from rocktui.engine.planning.size import size
+from rocktui.engine.planning.scenario import Scenario
+from rocktui.engine.planning.simulate import draw, populations, simulate
 
 GOAL = 0.03
-INDICES = {"auc": "auc", "pauc": "pauc-fpf:0:0.2", "sensitivity": "tpf-at-fpf:0.1"}
+TRIALS = {"auc": 10_000, "pauc": 4000, "sensitivity": 4000, "readers": 3000, "fit": 2000}
+BATCH = 20
+"""One reader's trials are analysed so many at a time, as treatments with independent ratings."""
 
 
-def value(kind, auc, slope):
-    """The index of the binormal curve with this area."""
-    (truth,) = populations(aucs=auc, slopes=slope)
-    if kind == "pauc":
-        return float(binormal_area(ndtri(0.2), truth.a, truth.b))
-    return auc if kind == "auc" else float(ndtr(truth.a + truth.b * ndtri(0.1)))
-
-
-def curve_cells():
+def curve_plans():
     """The kind of plan, the AUCs of its two hypotheses or curves, and its other options."""
     for pair, ratio in product([(0.65, 0.5), (0.8, 0.5), (0.8, 0.7), (0.95, 0.9)], [1, 4]):
         yield "auc", "one", pair, {"ratio": ratio}
@@ -51,90 +47,159 @@ def curve_cells():
         yield kind, "two", (0.9, 0.8), {"unpaired": True}
 
 
-def run_curves(kind, curves, pair, options, trials):
-    slope = options.get("slope", 1)
-    expected, other = (value(kind, auc, slope) for auc in pair)
+# These were written down after the formulas, and before any was simulated.
+HELD_OUT = [
+    ("auc", "one", (0.97, 0.92), {"ratio": 2, "power": 0.9}),
+    ("auc", "one", (0.88, 0.7), {"ratio": 9}),
+    ("auc", "one", (0.75, 0.6), {"ratio": 0.5, "slope": 0.7, "power": 0.6}),
+    ("auc", "one", (0.92, 0.85), {"cluster_size": 4, "cluster_correlation": 0.5}),
+    ("auc", "two", (0.97, 0.92), {"correlation": 0.6, "ratio": 2}),
+    ("auc", "two", (0.7, 0.82), {"correlation": 0.85, "power": 0.9}),
+    ("auc", "two", (0.93, 0.92), {"margin": 0.04, "slope": 0.7}),
+    ("auc", "two", (0.94, 0.82), {"unpaired": True, "ratio": 3, "alpha": 0.01}),
+    ("pauc", "one", (0.93, 0.85), {"to_fpf": 0.1, "ratio": 2}),
+    ("pauc", "one", (0.8, 0.65), {"to_fpf": 0.3, "slope": 0.7, "power": 0.9}),
+    ("pauc", "two", (0.92, 0.82), {"to_fpf": 0.4, "correlation": 0.7}),
+    ("sensitivity", "one", (0.92, 0.8), {"fpf": 0.2}),
+    ("sensitivity", "one", (0.88, 0.75), {"fpf": 0.05, "ratio": 3, "cluster_size": 2}),
+    ("sensitivity", "two", (0.9, 0.76), {"fpf": 0.15, "slope": 0.7, "ratio": 2}),
+]
+
+
+def value(kind, auc, options):
+    """The index, as `analyze` spells it, and its value on the binormal curve with this area."""
+    (truth,) = populations(aucs=auc, slopes=options.get("slope", 1))
+    if kind == "pauc":
+        fpf = options.get("to_fpf", 0.2)
+        return f"pauc-fpf:0:{fpf}", float(binormal_area(ndtri(fpf), truth.a, truth.b))
+    if kind == "sensitivity":
+        fpf = options.get("fpf", 0.1)
+        return f"tpf-at-fpf:{fpf}", float(ndtr(truth.a + truth.b * ndtri(fpf)))
+    return "auc", auc
+
+
+def batch(scenario, random):
+    """Independent studies side by side. Sorting by patient gives them all the same clusters."""
+    studies = [draw(scenario, random) for _ in range(BATCH)]
+    orders = [slice(None) if s.clusters is None else s.clusters.argsort() for s in studies]
+    ratings = np.concatenate([s.ratings[..., at] for s, at in zip(studies, orders, strict=True)])
+    clusters = None if studies[0].clusters is None else np.sort(studies[0].clusters)
+    names = tuple(map(str, range(len(ratings))))
+    return replace(studies[0], ratings=ratings, treatments=names, clusters=clusters)
+
+
+def rejections(scenario, null, trials, seed, **settings):
+    """The share of trials in which one curve's interval leaves out `null`, or two curves differ."""
+    random, found = np.random.default_rng(seed), []
+    for number in range(trials // BATCH):
+        result = analyze(batch(scenario, random), seed=number, replicates=200, **settings)
+        table = result.tables["estimates"]
+        if len(scenario.aucs) == 2:
+            table = result.tables["differences"]
+            first, second = table["first"].astype(int), table["second"].astype(int)
+            table = table.take((first % 2 == 0) & (second == first + 1))
+        found.append((table["lower"] > null) | ((table["upper"] < null) & (null >= 0)))
+    return np.mean(found)
+
+
+def run_curves(kind, curves, pair, options, trials, seed, variance="empirical", **analysis):
+    (index, expected), (_, other) = (value(kind, auc, options) for auc in pair)
     plan = options | {kind: expected, "null" if curves == "one" else "versus": other}
-    (row,) = size(kind, variance="empirical", **plan).tables["size"].rows()
+    (row,) = size(kind, variance=variance, **plan).tables["size"].rows()
     formulas = size(kind, positives=row["positives"], **plan).tables["formulas"]
-    simulated = size(
-        "simulated",
+    shared = ("correlation", "cluster_size", "cluster_correlation")
+    scenario = Scenario.of(
         aucs=pair[:1] if curves == "one" else pair,
-        slopes=slope,
+        slopes=options.get("slope"),
         negatives=row["negatives"],
         positives=row["positives"],
         design="unpaired" if options.get("unpaired") else "paired",
-        null=other if curves == "one" else None,
-        indices=INDICES[kind],
-        replicates=200,
-        trials=trials,
-        **{key: options.get(key) for key in ("correlation", "margin", "cluster_size")},
+        rating_scale=analysis.pop("rating_scale", None),
+        **{key: options.get(key) for key in shared},
     )
-    powers = dict(zip(formulas["variance"], formulas["power"], strict=True))
-    cases = f"{row['negatives']} + {row['positives']}"
-    return cases, simulated, powers["empirical"], powers["obuchowski"]
+    null = other if curves == "one" else -options.get("margin", 0)
+    level = 1 - options.get("alpha", 0.05)
+    simulated = rejections(scenario, null, trials, seed, indices=index, level=level, **analysis)
+    return f"{row['negatives']} + {row['positives']}", simulated, *formulas["power"][:2]
 
 
-def reader_cells():
+def run_fit(*arguments):
+    """Sized by Obuchowski's formula, and analysed as it assumes: a binormal fit to five ratings."""
+    return run_curves(
+        *arguments, "obuchowski", rating_scale=5, model="binormal", uncertainty="information"
+    )
+
+
+def reader_plans():
     low = {"correlation": 0.3, "reader_correlation": 0.2, "cross_correlation": 0.1}
     for (name, correlations), (variance, readers) in product(
         [("high", {}), ("low", low)], [(0.0055, 5), (0.0055, 10), (0.03, 12)]
     ):
-        spread = {"reader_variance": variance, "interaction_variance": variance}
-        effect = 0.08 if name == "high" else 0.06
-        scenario = correlations | spread | {"aucs": (0.8 + effect, 0.8)}
-        yield f"{name} correlation, reader variance {variance}", scenario, readers, {}
-    scenario = {"aucs": (0.85, 0.85), "reader_variance": 0.0055, "interaction_variance": 0.0055}
-    yield "high correlation, margin 0.05", scenario, 8, {"margin": 0.05}
+        aucs = (0.88 if name == "high" else 0.86, 0.8)
+        yield f"{name} correlation", correlations | {"aucs": aucs}, variance, readers, {}
+    yield "margin 0.05", {"aucs": (0.85, 0.85)}, 0.0055, 8, {"margin": 0.05}
 
 
-def run_readers(scenario, readers, options, trials):
-    """The components are the means over many large pilots, so the formula alone is on trial."""
-    pilots = [
-        analyze(simulate(reader_count=20, negatives=200, positives=200, seed=seed, **scenario))
-        for seed in range(100)
-    ]
-    names = pilots[0].tables["components"]["name"]
-    means = np.mean([pilot.tables["components"]["value"] for pilot in pilots], axis=0)
-    parts = dict(zip(names, means, strict=True))
-    plan = options | {f"r{i}": parts[f"cov{i}"] / parts["error"] for i in (1, 2, 3)}
-    plan |= {"error": parts["error"], "interaction": parts["treatment-reader"], "pilot_cases": 400}
-    plan |= {"effect": scenario["aucs"][0] - scenario["aucs"][1], "reader_count": readers}
+HELD_OUT_READERS = [
+    ("0.78 against 0.7", {"aucs": (0.78, 0.7)}, 0.011, 6, {}),
+    ("0.95 against 0.89", {"aucs": (0.95, 0.89)}, 0.011, 7, {}),
+]
+
+
+@cache
+def conjectures(scenario):
+    """The mean components of many large pilots, so that the formula alone is on trial."""
+    pilots = (simulate(scenario, seed=seed) for seed in range(200))
+    tables = [analyze(pilot).tables["components"] for pilot in pilots]
+    parts = dict(zip(tables[0]["name"], np.mean([t["value"] for t in tables], axis=0), strict=True))
+    plan = {f"r{i}": parts[f"cov{i}"] / parts["error"] for i in (1, 2, 3)}
+    return plan | {"error": parts["error"], "interaction": parts["treatment-reader"]}
+
+
+def run_readers(scenario, variance, readers, options, trials, seed):
+    scenario = scenario | {"reader_variance": variance, "interaction_variance": variance}
+    plan = conjectures(Scenario.of(reader_count=20, negatives=200, positives=200, **scenario))
+    plan = plan | options | {"pilot_cases": 400, "reader_count": readers}
+    plan["effect"] = scenario["aucs"][0] - scenario["aucs"][1]
     half = (size("readers", **plan).tables["size"]["cases"][0] + 1) // 2
     formula = size("readers", cases=2 * half, **plan).tables["size"]["power"][0]
     sizes = {"negatives": half, "positives": half, "reader_count": readers}
-    simulated = size("simulated", trials=trials, **scenario, **sizes, **options)
-    return f"{half} + {half}", simulated, formula, None
+    simulated = size(
+        "simulated", trials=trials, seed=seed, workers=1, **scenario, **sizes, **options
+    )
+    return f"{half} + {half}", simulated.tables["size"]["power"][0], formula
 
 
-def cells():
-    for kind, curves, pair, options in curve_cells():
+def plans():
+    """Each one's name, the key to its trials, the function that runs it, and its arguments."""
+
+    def name(kind, curves, pair, options):
         words = [f"{key.replace('_', ' ')} {x}".removesuffix(" True") for key, x in options.items()]
-        name = ", ".join([kind, f"{curves}: {pair[0]} against {pair[1]}", *words])
-        yield name, run_curves, (kind, curves, pair, options)
-    for name, scenario, readers, options in reader_cells():
-        yield f"{readers} readers, {name}", run_readers, (scenario, readers, options)
+        return ", ".join([kind, f"{curves}: {pair[0]} against {pair[1]}", *words])
+
+    for mark, curves, readers in [
+        ("", curve_plans(), reader_plans()),
+        ("† ", HELD_OUT, HELD_OUT_READERS),
+    ]:
+        for plan in curves:
+            yield mark + name(*plan), plan[0], run_curves, plan
+        for title, *plan in readers:
+            label = f"{mark}{plan[2]} readers, {title}, reader variance {plan[1]}"
+            yield label, "readers", run_readers, plan
+    for pair, ratio in product([(0.65, 0.5), (0.8, 0.5), (0.8, 0.7), (0.95, 0.9)], [1, 4]):
+        plan = "auc", "one", pair, {"ratio": ratio}
+        yield f"fitted {name(*plan)}", "fit", run_fit, plan
 
 
-def main(trials=2000, text=""):
-    os.nice(10)
+def main(text="", scale=1):
     print("| Plan | Negatives + positives | Simulated | Formula | `obuchowski` |")
     print("|---|--:|--:|--:|--:|")
-    gaps = []
-    for name, run, arguments in cells():
+    for name, key, run, arguments in plans():
         if text in name:
-            cases, result, *formulas = run(*arguments, int(trials))
-            simulated = result.tables["size"]["power"][0]
-            shown = [
-                "" if power is None else f"{power:.3f}" + " *" * int(abs(power - simulated) > GOAL)
-                for power in formulas
-            ]
-            print(f"| {name} | {cases} | {simulated:.3f} | {' | '.join(shown)} |", flush=True)
-            gaps.append(abs(formulas[0] - simulated))
-    print(
-        f"\nFormula: {sum(gap <= GOAL for gap in gaps)} of {len(gaps)} cells within {GOAL}; "
-        f"median gap {np.median(gaps):.3f}, largest {max(gaps):.3f}. * marks a larger gap."
-    )
+            trials, seed = round(TRIALS[key] * float(scale)), zlib.crc32(name.encode())
+            cases, simulated, *formulas = run(*arguments, trials, seed)
+            shown = [f"{x:.3f}" + " *" * int(abs(x - simulated) > GOAL) for x in formulas] + [""]
+            print(f"| {name} | {cases} | {simulated:.3f} | {' | '.join(shown[:2])} |", flush=True)
 
 
 if __name__ == "__main__":

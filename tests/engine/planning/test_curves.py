@@ -3,12 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate
-from scipy.stats import norm
+from scipy.stats import beta, norm, rankdata, t
 
 from rocktui.engine.errors import InputError
-from rocktui.engine.planning.plans import AucPlan, PartialAreaPlan, SensitivityPlan
+from rocktui.engine.planning.curve_power import Published, formulas
+from rocktui.engine.planning.plans import PLANS, AucPlan, PartialAreaPlan, SensitivityPlan
+from rocktui.engine.planning.published import HanleyMcNeil, Obuchowski
 from rocktui.engine.planning.size import size
-from rocktui.engine.planning.variances import Empirical, HanleyMcNeil, Obuchowski
+from rocktui.engine.planning.variances import Empirical
 
 
 def row(kind="auc", **options):
@@ -38,9 +40,9 @@ def test_one_curve_is_obuchowskis_closed_form(auc, gap, ratio, power):
         return np.sqrt(0.0099 * np.exp(-(a**2) / 2) * (5 * a**2 + 8 + (a**2 + 8) / ratio))
 
     exact = ((norm.ppf(0.975) * sd(auc - gap) + norm.ppf(power) * sd(auc)) / gap) ** 2
-    found = row(auc=auc, null=auc - gap, ratio=ratio, power=power)
-    assert found["positives"] == max(np.ceil(exact), 2)
-    assert found["power"] >= power
+    formula = Published(Obuchowski(AucPlan(auc=auc, null=auc - gap, ratio=ratio)))
+    short, enough = formula.power(np.ceil(exact) + np.array([-1, 0]))
+    assert short < power <= enough
 
 
 def test_paired_partial_areas_give_example_2_of_obuchowski_and_mcclish():
@@ -53,7 +55,7 @@ def test_paired_partial_areas_give_example_2_of_obuchowski_and_mcclish():
 
 def test_a_fitted_sensitivity_is_planned_on_the_probit_scale():
     z = norm.ppf(0.1)
-    sd = [np.sqrt(1 + 1 / 2 + (norm.ppf(t) - z) ** 2 / 2 + z**2 * 3 / 4) for t in (0.6, 0.8)]
+    sd = [np.sqrt(1 + 1 / 2 + (norm.ppf(x) - z) ** 2 / 2 + z**2 * 3 / 4) for x in (0.6, 0.8)]
     exact = (norm.ppf([0.975, 0.8]) @ sd / (norm.ppf(0.8) - norm.ppf(0.6))) ** 2
     found = row("sensitivity", sensitivity=0.8, null=0.6, ratio=2, variance="obuchowski")
     assert found["positives"] == np.ceil(exact)
@@ -86,7 +88,7 @@ def test_the_empirical_covariance_is_that_of_simulated_estimates(kind):
     positives = np.sort((a + ratings(0.7, count)) / b, axis=1)
     tpf = np.array(
         [
-            [1 - np.searchsorted(y[:, t], x[:, t]) / count for t in range(2)]
+            [1 - np.searchsorted(y[:, i], x[:, i]) / count for i in range(2)]
             for x, y in zip(cutoffs, positives, strict=True)
         ]
     )
@@ -140,6 +142,55 @@ def test_clusters_multiply_the_size_by_the_design_effect():
     assert clustered["patients"] == np.ceil(clustered["cases"] / 5)
 
 
+def test_a_clusters_empirical_areas_correlate_as_ranks_do():
+    plan = AucPlan(auc=0.5, cluster_size=5, cluster_correlation=0.25)
+    assert Empirical(plan).design_effect == pytest.approx(1 + 4 * 6 / np.pi * np.arcsin(0.25 / 2))
+
+
+def test_a_small_sample_at_chance_has_the_variance_of_the_rank_sum():
+    found = Empirical(AucPlan(auc=0.5, ratio=2)).in_sample(np.array([5]))
+    assert found == pytest.approx((5 + 10 + 1) / (12 * 5 * 10), rel=1e-4)
+
+
+def test_the_default_is_obuchowskis_only_against_chance():
+    for null, name in [(0.5, "obuchowski"), (0.9, "empirical")]:
+        assert row(auc=0.95, null=null) == row(auc=0.95, null=null, variance=name)
+
+
+def test_the_power_near_the_top_is_that_of_simulated_tests():
+    """An error that falls as the area rises adds 5 points of power here."""
+    ratings = np.random.default_rng(3).normal(size=(6000, 160))
+    ratings[:, 80:] += 2**0.5 * norm.ppf(0.98)
+    classes = np.split(ratings, 2, axis=1)
+    ranks = np.split(rankdata(ratings, axis=1), 2, axis=1)
+    placements = (
+        np.array([r - rankdata(x, axis=1) for r, x in zip(ranks, classes, strict=True)]) / 80
+    )
+    deviate = norm.ppf(placements[1].mean(axis=1).clip(max=1 - 1e-9))
+    error = np.sqrt(placements.var(axis=2, ddof=1).sum(axis=0) / 80) / norm.pdf(deviate)
+    simulated = np.mean(deviate - t.ppf(0.975, 158) * error > norm.ppf(0.94))
+    assert row(auc=0.98, null=0.94, positives=80)["power"] == pytest.approx(simulated, abs=0.015)
+
+
+@pytest.mark.parametrize("negatives", [60, 69])
+def test_a_sensitivitys_bias_is_that_of_an_order_statistic(negatives):
+    plan = SensitivityPlan(sensitivity=0.6, null=0.35, ratio=negatives / 60)
+    variance, sixty = Empirical(plan), np.array([60])
+    fpf = beta(7, negatives - 6)
+    mean = fpf.expect(lambda f: norm.cdf(norm.ppf(0.6) - norm.ppf(0.1) + norm.ppf(f)))
+    tooth = variance.step(sixty) * (0.5 - negatives % 10 / 10)
+    assert 0.6 + variance.bias(sixty) + tooth == pytest.approx(mean, abs=0.002)
+
+
+def test_no_larger_study_falls_short_of_a_sensitivitys_plan():
+    options = {"sensitivity": 0.6, "null": 0.35}
+    power = formulas(SensitivityPlan(**options))["empirical"].power(
+        row("sensitivity", **options)["positives"] + np.arange(30)
+    )
+    assert (np.diff(power) < 0).any()
+    assert 0.8 <= power.min() < 0.85
+
+
 def test_every_plan_states_its_assumptions_and_the_other_formulas():
     result = size("pauc", pauc=0.1, to_fpf=0.25, versus=0.12)
     stated = dict(zip(*result.tables["assumptions"].values(), strict=True))
@@ -182,7 +233,11 @@ def test_what_cannot_be_planned_is_refused_with_a_remedy(kind, options, words):
 def test_power_is_a_probability_that_grows_with_the_cases(index, values, other, slope, r):
     kind, top = index
     options = {kind: values[0] * top, other: values[1] * top, "slope": slope, "correlation": r}
-    curve = size(kind, positives=50, **options).tables["power_curve"]
-    for name in set(curve["variance"]):
-        power = curve.where(variance=name)["power"]
-        assert (np.diff(np.r_[0, power, 1]) >= 0).all()
+    for formula in formulas(PLANS[kind].of(**options)).values():
+        assured, power = (
+            formula.assured(2 ** np.arange(1, 20)),
+            formula.power(2 ** np.arange(1, 20)),
+        )
+        assert ((assured >= 0) & (assured <= power + 1e-9) & (power <= 1)).all()
+        # Where a test has next to no power, its size may well fall as cases are added.
+        assert (np.diff(np.maximum(assured, 0.5)) >= -1e-9).all()

@@ -7,6 +7,11 @@ from rocktui.engine.covariance.method import Method, Situation
 from rocktui.engine.estimator import CurveEstimator, Estimator
 
 
+def placement_variances(area: Floats | float) -> Floats:
+    """Q₁ − A² of the negatives and Q₂ − A² of the positives, if ratings are exponential."""
+    return np.array([area / (2 - area), 2 * area**2 / (1 + area)]) - area**2
+
+
 class HanleyMcNeil(Method):
     sentence = "Errors follow from each area and its class sizes (Hanley 1982)."
 
@@ -25,6 +30,6 @@ class HanleyMcNeil(Method):
         assert isinstance(estimator, CurveEstimator)
         area = np.array([sample.auc for sample in estimator.samples])
         negatives, positives = estimator.sizes
-        q1, q2 = area / (2 - area), 2 * area**2 / (1 + area)
-        spread = (positives - 1) * (q1 - area**2) + (negatives - 1) * (q2 - area**2)
+        of_negatives, of_positives = placement_variances(area)
+        spread = (positives - 1) * of_negatives + (negatives - 1) * of_positives
         return np.diag((area * (1 - area) + spread) / (negatives * positives))

@@ -105,7 +105,7 @@ def limits(sweep: Sweep, best: Ints, test: Test, level: float) -> Floats:
         evidence = Evidence(sweep, best[0], level)
         first = farthest(range(best[0], -1, -1), False)
         last = farthest(range(best[-1], sweep.size + 1), True)
-    low = -np.inf
+    low: Floats | float = -np.inf
     if first:
         # Any cutoff in the gap below a value splits the cases as it does. But a value that cases
         # share is a step of a rating scale, and to name it would read as allowing it.

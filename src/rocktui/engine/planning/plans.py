@@ -73,11 +73,13 @@ class CurvePlan(Plan):
     one_sided: bool = option(False, bool, "Put all of the significance level in one tail.")
     slope: float = option(1.0, float, "The binormal b: the negatives' SD over the positives'.", "B")
     cluster_size: float = option(1.0, float, "The mean number of cases from a patient.", "M")
-    cluster_correlation: float = option(0.3, float, "Between the cases of one patient.", "R")
+    cluster_correlation: float = option(
+        0.3, float, "Between the ratings of two cases of one patient.", "R"
+    )
     variance: str = option(
         "auto",
         str,
-        "The variance formula; auto is obuchowski to test one AUC, and otherwise empirical.",
+        "The formula; auto is obuchowski for one AUC against chance, and otherwise empirical.",
         choices=["auto", *VARIANCES],
     )
 
@@ -85,6 +87,11 @@ class CurvePlan(Plan):
     def value(self) -> float:
         """What the first curve is expected to give. Its option is named as the plan is."""
         return getattr(self, self.kind)
+
+    @property
+    def values(self) -> tuple[float, ...]:
+        """What each curve is expected to give."""
+        return (self.value,) if self.versus is None else (self.value, self.versus)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -111,10 +118,6 @@ class CurvePlan(Plan):
         return self.correlation, self.correlation if apart is None else apart
 
     @property
-    def design_effect(self) -> float:
-        return 1 + (self.cluster_size - 1) * self.cluster_correlation
-
-    @property
     def bound(self) -> float:
         """The first curve's value under the null hypothesis."""
         if self.versus is not None:
@@ -132,7 +135,7 @@ class CurvePlan(Plan):
         self.between("positive_correlation", 0, 0.99)
         self.between("positives", 2, MAX_CASES)
         self.between("ratio", 0.001, 10_000)
-        self.between("alpha", 1e-10, 0.4)
+        self.between("alpha", 1e-10, 0.25 if self.one_sided else 0.4)
         self.between("power", 0.5, 0.9999)
         self.between("slope", 0.2, 5)
         self.between("cluster_size", 1, 10_000)

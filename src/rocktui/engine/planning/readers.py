@@ -48,8 +48,7 @@ class _Sizing:
         square = np.maximum(sigma + shrink * (parts.error - parts.cov1 - h), 1e-100)
         total = square + (0 if fixed == "cases" else shrink * r * h)
         df = np.inf if fixed == "readers" else (r - 1) * (total / square) ** 2
-        shift = np.clip(self.distance * np.sqrt(r / (2 * total)), -1e3, 1e3)
-        return self.hypothesis.power(shift, df)
+        return self.hypothesis.power(self.distance * np.sqrt(r / (2 * total)), df)
 
     def cases_for(self, readers: int) -> int | None:
         return smallest(

@@ -14,28 +14,33 @@ from rocktui.engine.result import Note, Table
 _FEW = 20
 
 
+def beyond(critical: Floats, shift: Floats, df: ArrayLike) -> Floats:
+    """The chance that a t of this noncentrality passes the critical value."""
+    # Far out only the ratio of the two matters, so SciPy is spared huge arguments.
+    scale = np.maximum(abs(shift) / 1e3, 1)
+    critical, shift = critical / scale, shift / scale
+    # SciPy gives NaN where the tail underflows, and then the normal one is as good.
+    t = nctdtr(np.minimum(df, 1e7), -shift, -critical)
+    return np.where(np.isinf(df) | np.isnan(t), ndtr(shift - critical), t)
+
+
 class Hypothesis(NamedTuple):
     alpha: float
     one_sided: bool
     margin: float | None
 
+    @property
+    def level(self) -> float:
+        """Of the two-sided interval that decides the test."""
+        return 1 - self.alpha * (1 + self.one_sided)
+
     def critical(self, df: ArrayLike) -> Floats:
-        return quantile(1 - self.alpha * (1 + self.one_sided), df)
+        return quantile(self.level, df)
 
     def power(self, shift: Floats, df: ArrayLike) -> Floats:
-        """The chance that a t of this noncentrality passes a critical value.
-
-        Its square is the noncentral F with 1 and `df` degrees of freedom.
-        """
-        beyond = -self.critical(df)
-
-        def tail(delta: Floats) -> Floats:
-            # SciPy gives NaN where the tail underflows, and then the normal one is as good.
-            t = nctdtr(np.minimum(df, 1e7), -delta, beyond)
-            return np.where(np.isinf(df) | np.isnan(t), ndtr(delta + beyond), t)
-
-        directed = self.one_sided or self.margin is not None
-        return tail(shift) + (0 if directed else tail(-shift))
+        """With both tails, it is that of the noncentral F with 1 and `df` degrees of freedom."""
+        critical, directed = self.critical(df), self.one_sided or self.margin is not None
+        return beyond(critical, shift, df) + (0 if directed else beyond(critical, -shift, df))
 
     def __str__(self) -> str:
         if self.margin is not None:
@@ -73,7 +78,7 @@ def negatives_for(positives: ArrayLike, ratio: float) -> Ints:
 
 def few_cases(smaller_class: Floats) -> list[Note]:
     warning = (
-        f"The formula is for large samples, and a class has under {_FEW} independent cases. "
+        "The formula is for large samples, and this estimate would rest on few cases. "
         "Check the plan with `rocktui size simulated`."
     )
     return [Note("few-cases", warning)] if (smaller_class < _FEW).any() else []

@@ -5,18 +5,18 @@ and a Gauss-Legendre rule for an area. So one formula serves them all.
 """
 
 from abc import ABC, abstractmethod
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from rocktui.engine.arrays import Floats
+from rocktui.engine.arrays import Floats, Ints
 from rocktui.engine.curves.gaussian import density, ndtr2
-from rocktui.engine.indices import Index, parse
-from rocktui.engine.inference.intervals import default_df
+from rocktui.engine.indices import tail
 from rocktui.engine.planning.plans import CurvePlan
-from rocktui.engine.study import Study
+from rocktui.engine.roots import crossing
 
 
 @cache
@@ -29,24 +29,41 @@ def _nodes(low: float, high: float) -> tuple[Floats, Floats]:
     return z, weights * (end - start) / 2 * density(z)
 
 
+@lru_cache(maxsize=16)
+def _intercept(span: tuple[float, float], b: float, value: float) -> float:
+    z, w = _nodes(*span)
+    share = crossing(lambda x: w @ ndtr(128 * x - 64 + b * z) - value, (), 53)
+    return float(128 * share - 64)
+
+
+@lru_cache(maxsize=16)
+def _indicators(span: tuple[float, float], a: tuple[float, float], b: float, r: float) -> Floats:
+    """The covariances of two normal deviates, correlated r, lying below a + b·z at each node."""
+    x, y = np.add.outer(a, b * _nodes(*span)[0])
+    if r < 1:
+        return ndtr2(x[:, None], y, r) - np.outer(ndtr(x), ndtr(y))
+    # Euler and Maclaurin's term for the kink that the rule meets along the diagonal.
+    kink = np.diag(density(x) * np.gradient(x) / 12) if len(x) > 1 else 0
+    return ndtr(np.minimum(x[:, None], y)) - kink - np.outer(ndtr(x), ndtr(y))
+
+
 class Variance(ABC):
     """One formula, set up for a plan. A curve is given by its value of the index."""
 
     suits: ClassVar[str]
+    """What it describes, for the table of assumptions."""
     sentence: ClassVar[str]
 
     def __init__(self, plan: CurvePlan) -> None:
         self.plan, self.b, self.ratio = plan, plan.slope, plan.ratio
         self.z, self.w = _nodes(*plan.span)
         self.r_negatives, self.r_positives = plan.correlations
+        self.at_a_point = len(self.z) == 1
+        self.signs = np.array([1, -1])[: len(plan.values)]
 
     def intercept(self, value: float) -> float:
-        """The binormal a that gives the index this value, by bisection."""
-        a, step = 0.0, 32.0
-        for _ in range(55):
-            a += step if self.w @ ndtr(a + self.b * self.z) < value else -step
-            step /= 2
-        return a
+        """The binormal a that gives the index this value."""
+        return _intercept(self.plan.span, self.b, value)
 
     @abstractmethod
     def of(self, value: float) -> float:
@@ -64,13 +81,9 @@ class Variance(ABC):
         shared = 0 if self.plan.unpaired else self.paired(value, second)
         return self.of(value) + self.of(second) - 2 * shared
 
-    def df(self, positives: Floats) -> Floats | float:
-        """Of the test, for this many independent positive cases."""
-        return np.inf
-
-    def excess(self, positives: Floats) -> Floats | float:
-        """By how much the analysis overestimates the total variance."""
-        return 0.0
+    @cached_property
+    def design_effect(self) -> float:
+        return 1 + (self.plan.cluster_size - 1) * self.plan.cluster_correlation
 
     def test(self) -> tuple[float, float, float]:
         """The effect, and its variance under the null hypothesis and under the alternative."""
@@ -87,137 +100,121 @@ class Empirical(Variance):
 
     suits = "the empirical estimate, continuous ratings"
     sentence = (
-        "The variance is that of the empirical estimate from continuous binormal ratings, "
-        "in large samples."
+        "The plan is for the empirical estimate from continuous binormal ratings, and for "
+        "rocktui's default interval and test."
     )
 
     def of(self, value: float) -> float:
-        return self._covariance(value, value, 1, 1)
+        return self._covariance(value, value, 1, 1)[0]
 
     def paired(self, first: float, second: float) -> float:
-        return self._covariance(first, second, self.r_negatives, self.r_positives)
+        return self._covariance(first, second, self.r_negatives, self.r_positives)[0]
 
-    def _covariance(self, first: float, second: float, r_neg: float, r_pos: float) -> float:
-        def indicators(x: Floats, y: Floats, r: float) -> Floats:
-            if r < 1:
-                return ndtr2(x[:, None], y, r) - np.outer(ndtr(x), ndtr(y))
-            # Euler and Maclaurin's term for the kink that the rule meets along the diagonal.
-            kink = np.diag(density(x) * np.gradient(x) / 12) if len(x) > 1 else 0
-            return ndtr(np.minimum(x[:, None], y)) - kink - np.outer(ndtr(x), ndtr(y))
-
-        u, v = (self.intercept(value) + self.b * self.z for value in (first, second))
-        slope_u, slope_v = (self.w * self.b * density(x) / density(self.z) for x in (u, v))
-        negatives = slope_u @ indicators(self.z, self.z, r_neg) @ slope_v
-        return float(self.w @ indicators(u, v, r_pos) @ self.w + negatives / self.ratio)
-
-    def test(self) -> tuple[float, float, float]:
-        """As `analyze` tests: with the variance of its own data, so that of the alternative, and
-        for one curve on the probit scale.
+    def _covariance(self, first: float, second: float, r_neg: float, r_pos: float) -> Floats:
+        """The terms in 1/n₁ and in 1/n₀n₁. The second comes from what a pair of cases adds to an
+        area beyond their two influences (Hoeffding's decomposition).
         """
-        plan, variance = self.plan, self.total(self.plan.value)
-        if plan.versus is not None:
-            return plan.value - plan.bound, variance, variance
-        true, null = ndtri(np.array([plan.value, plan.bound]) / plan.ceiling)
-        return float((true - null) * density(true) * plan.ceiling), variance, variance
+        z, w, b, span = self.z, self.w, self.b, self.plan.span
+        a = self.intercept(first), self.intercept(second)
+        slopes = w * b * density(np.add.outer(a, b * z)) / density(z)
+        negatives = slopes[0] @ _indicators(span, (0, 0), 1, r_neg) @ slopes[1]
+        positives = _indicators(span, a, b, r_pos)
+        own = w @ positives @ w
+        if r_neg == 1:
+            pairs = w @ (ndtr(a[0] + b * z) * ndtr(-a[0] - b * z))
+        else:
+            # The chance that a negative case lies at one node of each curve.
+            sd = np.sqrt(1 - r_neg**2)
+            both = np.outer(w, w / density(z)) * density((z - r_neg * z[:, None]) / sd) / sd
+            pairs = (both * positives).sum()
+        return np.array([own + negatives / self.ratio, pairs - own])
+
+    def _matrix(self, values: Sequence[float], within: float = 1) -> Floats:
+        """(2, curves, curves) those terms, within a case or between two that correlate so."""
+        across = within * np.array(self.plan.correlations) * (not self.plan.unpaired)
+        terms = [
+            [
+                self._covariance(x, y, within, within)
+                if i == j
+                else self._covariance(*values, *across)
+                for j, y in enumerate(values)
+            ]
+            for i, x in enumerate(values)
+        ]
+        return np.transpose(terms, (2, 0, 1))
 
     @cached_property
-    def _index(self) -> Index:
-        return parse(self.plan.index, Study.from_arrays([0, 1], [0, 1]))
+    def _expected(self) -> Floats:
+        return self._matrix(self.plan.values)
+
+    def _contrast(self, matrix: Floats) -> float:
+        return float(self.signs @ matrix @ self.signs)
 
     @cached_property
-    def _own(self) -> float:
-        return self.of(self.plan.value)
-
-    def df(self, positives: Floats) -> Floats | float:
-        sizes = np.array([positives * self.ratio, positives])
-        value = np.full_like(positives, self.plan.value)
-        return default_df(self._index, value, np.sqrt(self._own / positives), sizes)
-
-    def excess(self, positives: Floats) -> Floats | float:
-        """The bootstrap of a sensitivity also measures the steps of the empirical curve.
-
-        A replicate's FPF strays by e = √(2F(1 − F)/π·n₀) on average, and over that stretch a curve
-        of slope s is rough by (s + s²/κ)·e. It shrinks only as 1/√n, so it matters at any size.
-        """
+    def design_effect(self) -> float:
+        """1 + (M − 1)·ρ for the ρ of the cases' influences, which is below that of the ratings."""
         plan = self.plan
-        if len(self.z) > 1:
-            return 0.0
-        values = np.array([plan.value] if plan.versus is None else [plan.value, plan.versus])
-        slopes, fpf = self.b * density(ndtri(values)) / density(self.z), plan.span[0]
-        stray = np.sqrt(2 * fpf * (1 - fpf) / (np.pi * positives * self.ratio))
-        return (slopes + slopes**2 / self.ratio).sum() * stray
+        if plan.cluster_size == 1:
+            return 1.0
+        between = self._contrast(self._matrix(plan.values, plan.cluster_correlation)[0])
+        return 1 + (plan.cluster_size - 1) * between / self._contrast(self._expected[0])
 
+    @property
+    def each(self) -> Floats:
+        """The variance of each curve's index, with the design effect."""
+        return self._expected[0].diagonal() * self.design_effect
 
-class Obuchowski(Variance):
-    """Obuchowski and McClish (1997), with f and g the index's derivatives in a and b:
-
-    V = f²·(1 + b²/κ + a²/2) + g²·b²·(1 + κ)/2κ. It leaves out the covariance of a and b, which
-    makes room for what a rating scale loses. A sensitivity is tested on the probit scale.
-    """
-
-    suits = "a binormal fit to rating data"
-    sentence = (
-        "The variance is the approximation for a binormal fit to rating data "
-        "(Obuchowski 1994; Obuchowski 1997b)."
-    )
-
-    def _terms(self, value: float) -> tuple[float, float, float]:
-        """a, f and g."""
-        a = self.intercept(value)
-        heights = self.w * density(a + self.b * self.z)
-        return a, heights.sum(), float(heights @ self.z)
-
-    def of(self, value: float) -> float:
-        b, k = self.b, self.ratio
-        if self.plan.span == (0, 1) and b == 1:
-            # The same formula with its constants rounded as published, and as protocols quote it.
-            a = 1.414 * ndtri(value)
-            return float(0.0099 * np.exp(-(a**2) / 2) * (5 * a**2 + 8 + (a**2 + 8) / k))
-        a, f, g = self._terms(value)
-        return float(f**2 * (1 + b**2 / k + a**2 / 2) + g**2 * b**2 * (1 + k) / (2 * k))
-
-    def paired(self, first: float, second: float) -> float:
-        b, k, rn, rp = self.b, self.ratio, self.r_negatives, self.r_positives
-        (a1, f1, g1), (a2, f2, g2) = self._terms(first), self._terms(second)
-        return float(
-            f1 * f2 * (rp + rn * b**2 / k + rp**2 * a1 * a2 / 2)
-            + g1 * g2 * b**2 * (rn**2 + k * rp**2) / (2 * k)
-            + (f1 * g2 * a1 + f2 * g1 * a2) * rp**2 * b / 2
+    def drift(self) -> float:
+        """d ln V/dθ, as each curve's index follows the plan's estimate θ by its regression on θ."""
+        plan, matrix = self.plan, self._expected[0]
+        values, total = np.array(plan.values), self._contrast(matrix)
+        follow = matrix @ self.signs / total
+        step = 1e-3 * (np.minimum(values, plan.ceiling - values) / (abs(follow) + 1e-9)).min()
+        return (
+            float(self._contrast(self._matrix(list(values + step * follow))[0]) / total - 1) / step
         )
 
-    def test(self) -> tuple[float, float, float]:
-        return super().test() if len(self.z) > 1 else _OnProbits(self.plan).test()
+    @cached_property
+    def _slopes(self) -> tuple[Floats, Floats]:
+        """(curves, nodes) each curve's slope s, and the derivative of ln s in FPF."""
+        b, z = self.b, self.z
+        u = np.add.outer([self.intercept(value) for value in self.plan.values], b * z)
+        return b * density(u) / density(z), (z - b * u) / density(z)
 
+    def _negatives(self, positives: Ints) -> Floats:
+        """A series in 1/n₀ runs wild once less than one negative lies where the index looks."""
+        return np.maximum(positives * self.ratio, 1 / tail(*self.plan.span))
 
-class _OnProbits(Obuchowski):
-    """For Φ⁻¹(sensitivity) = a + b·z."""
+    def bias(self, positives: Ints) -> Floats:
+        """Of the plan's estimate. The negatives' quantiles err, which on average adds to the TPF
+        at F the derivative of s·F(1 − F)/2n₀. Over a whole area that sums to 0.
+        """
+        (slopes, bend), fpf = self._slopes, ndtr(self.z)
+        derivative = slopes * (1 - 2 * fpf + fpf * (1 - fpf) * bend)
+        return self.signs @ derivative @ self.w / (2 * self._negatives(positives))
 
-    def _terms(self, value: float) -> tuple[float, float, float]:
-        return self.intercept(value), 1.0, float(self.z[0])
+    def step(self, positives: Ints) -> Floats:
+        """What one more false positive adds to an estimate at a fixed FPF; nothing for an area."""
+        return self.signs @ self._slopes[0][:, 0] * self.at_a_point / self._negatives(positives)
 
-    def test(self) -> tuple[float, float, float]:
-        value, bound = self.plan.value, self.plan.bound
-        return float(ndtri(value) - ndtri(bound)), self.total(bound), self.total(value)
+    def in_sample(self, positives: Ints) -> Floats:
+        """The variance of the plan's estimate from so many positive cases."""
+        first, second = map(self._contrast, self._expected)
+        pairs = 0 if self.at_a_point else second / (positives * self.ratio)
+        return (first * self.design_effect + pairs) / positives
 
+    def as_estimated(self, positives: Ints) -> Floats:
+        """What the analysis takes that variance to be, on average.
 
-class HanleyMcNeil(Variance):
-    """V = Q₂ − A² + (Q₁ − A²)/κ. Paired areas correlate as they would on binormal ratings."""
-
-    suits = "the empirical AUC, exponential ratings"
-    sentence = "The variance is that of the empirical AUC of exponential ratings (Hanley 1982)."
-
-    def of(self, value: float) -> float:
-        q1, q2 = value / (2 - value), 2 * value**2 / (1 + value)
-        return q2 - value**2 + (q1 - value**2) / self.ratio
-
-    def paired(self, first: float, second: float) -> float:
-        binormal = Empirical(self.plan)
-        scale = self.of(first) * self.of(second) / (binormal.of(first) * binormal.of(second))
-        return float(binormal.paired(first, second) * np.sqrt(scale))
-
-
-FORMULAS: dict[str, type[Variance]] = {
-    "empirical": Empirical,
-    "obuchowski": Obuchowski,
-    "hanley-mcneil": HanleyMcNeil,
-}
+        For an area, each class's placements hold the term in 1/n₀n₁, which so counts twice. For a
+        sensitivity, the bootstrap also measures the empirical curve's steps. Those wander with a
+        variance of s + s²/κ per unit of FPF, and half the mean distance between two replicates'
+        FPFs is √(F(1 − F)/π·n₀).
+        """
+        negatives, fpf = positives * self.ratio, self.plan.span[0]
+        if self.at_a_point:
+            rate = (self._slopes[0] + self._slopes[0] ** 2 / self.ratio).sum()
+            excess = rate * np.sqrt(fpf * (1 - fpf) / (np.pi * negatives))
+        else:
+            excess = self._contrast(self._expected[1]) / negatives
+        return self.in_sample(positives) + excess / positives
