@@ -90,3 +90,12 @@ def test_the_engine_loads_only_numpy_and_scipy():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.split() == ["rocktui"]
+
+
+def test_an_ordinal_truth_has_a_box_for_each_grade():
+    graded = Study.from_arrays(
+        [2, 0.5, 2, np.nan, 0.5, 7], [4, 1, 6, 9, 2, 8], truth_scale="ordinal"
+    )
+    boxes = rocktui.inspect(graded).tables["boxes"]
+    assert boxes["truth"].tolist() == ["0.5", "2", "7"]
+    assert boxes["median"].tolist() == [1.5, 5, 8]

@@ -10,6 +10,8 @@ from rocktui.engine.sample import Sample
 from rocktui.engine.study import Study
 
 _BOX = ["minimum", "lower_quartile", "median", "upper_quartile", "maximum"]
+_MOST_GRADES = 12
+"""An ordinal truth with more grades than this gets one box for them all."""
 
 
 def inspect(study: Study) -> Result:
@@ -56,11 +58,21 @@ def inspect(study: Study) -> Result:
     return Result(tables, [*study.source.notes, *notes], Options(), "inspect", study)
 
 
+def _classes(study: Study) -> tuple[Floats, tuple[str, ...]]:
+    """Each case's box, or −1 if it has no truth, and the boxes' names."""
+    if study.labels:
+        return np.nan_to_num(study.truth, nan=-1), study.labels
+    grades = np.unique(study.truth[study.verified])
+    if study.truth_scale == "ordinal" and 0 < len(grades) <= _MOST_GRADES:
+        codes = np.where(study.verified, np.searchsorted(grades, study.truth), -1.0)
+        return codes, tuple(f"{grade:g}" for grade in grades)
+    return np.zeros(len(study.truth)), ("all",)
+
+
 def _boxes(design: Design) -> tuple[Table, Floats]:
     """The boxes, and each curve's empirical area where the truth is a plain binary one."""
     study, keys = design.study, design.layout.keys()
-    codes = np.nan_to_num(study.truth, nan=-1) if study.labels else np.zeros(len(study.truth))
-    labels = study.labels or ("all",)
+    codes, labels = _classes(study)
     totals = [np.count_nonzero(codes == code) for code in range(len(labels))]
     plain = study.truth_scale == "binary" and study.time is None
     rows, areas = [], np.full(len(design), np.nan)
