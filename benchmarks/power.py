@@ -47,7 +47,7 @@ def curve_plans():
         yield kind, "two", (0.9, 0.8), {"unpaired": True}
 
 
-# These were written down after the formulas, and before any was simulated.
+# Chosen before any was simulated, and not used to shape the formulas.
 HELD_OUT = [
     ("auc", "one", (0.97, 0.92), {"ratio": 2, "power": 0.9}),
     ("auc", "one", (0.88, 0.7), {"ratio": 9}),

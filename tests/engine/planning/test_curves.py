@@ -152,9 +152,9 @@ def test_a_small_sample_at_chance_has_the_variance_of_the_rank_sum():
     assert found == pytest.approx((5 + 10 + 1) / (12 * 5 * 10), rel=1e-4)
 
 
-def test_the_default_is_obuchowskis_only_against_chance():
-    for null, name in [(0.5, "obuchowski"), (0.9, "empirical")]:
-        assert row(auc=0.95, null=null) == row(auc=0.95, null=null, variance=name)
+def test_only_the_test_of_one_area_is_obuchowskis_by_default():
+    for options, name in [({"null": 0.9}, "obuchowski"), ({"versus": 0.9}, "empirical")]:
+        assert row(auc=0.95, **options) == row(auc=0.95, variance=name, **options)
 
 
 def test_the_power_near_the_top_is_that_of_simulated_tests():
@@ -169,7 +169,9 @@ def test_the_power_near_the_top_is_that_of_simulated_tests():
     deviate = norm.ppf(placements[1].mean(axis=1).clip(max=1 - 1e-9))
     error = np.sqrt(placements.var(axis=2, ddof=1).sum(axis=0) / 80) / norm.pdf(deviate)
     simulated = np.mean(deviate - t.ppf(0.975, 158) * error > norm.ppf(0.94))
-    assert row(auc=0.98, null=0.94, positives=80)["power"] == pytest.approx(simulated, abs=0.015)
+    assert row(auc=0.98, null=0.94, positives=80, variance="empirical")["power"] == pytest.approx(
+        simulated, abs=0.015
+    )
 
 
 @pytest.mark.parametrize("negatives", [60, 69])

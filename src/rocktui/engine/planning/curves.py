@@ -52,9 +52,9 @@ def _rows(formula: Formula, positives: Ints) -> Table:
 def plan_curves(plan: CurvePlan) -> Result:
     chosen, every = plan.variance, formulas(plan)
     if chosen == "auto":
-        # Protocols quote this one plan from pROC. Away from chance its formula is far off.
-        customary = plan.versus is None and plan.index == "auc" and plan.bound == 0.5
-        chosen = "obuchowski" if customary and not plan.width else "empirical"
+        # Protocols quote this one plan from Obuchowski's formula.
+        one_area = plan.kind == "auc" and plan.versus is None and not plan.width
+        chosen = "obuchowski" if one_area else "empirical"
     plan.require("variance", chosen in every, "It fails at this correlation; use empirical.")
     formula, needed = every[chosen], _needed(every[chosen])
     positives = plan.positives or needed

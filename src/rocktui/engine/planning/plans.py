@@ -79,7 +79,7 @@ class CurvePlan(Plan):
     variance: str = option(
         "auto",
         str,
-        "The formula; auto is obuchowski for one AUC against chance, and otherwise empirical.",
+        "The variance formula; auto is obuchowski to test one AUC, and otherwise empirical.",
         choices=["auto", *VARIANCES],
     )
 

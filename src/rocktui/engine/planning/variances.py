@@ -112,7 +112,7 @@ class Empirical(Variance):
 
     def _covariance(self, first: float, second: float, r_neg: float, r_pos: float) -> Floats:
         """The terms in 1/n₁ and in 1/n₀n₁. The second comes from what a pair of cases adds to an
-        area beyond their two influences (Hoeffding's decomposition).
+        area beyond their two influences (Hoeffding's decomposition), and is exact for a whole one.
         """
         z, w, b, span = self.z, self.w, self.b, self.plan.span
         a = self.intercept(first), self.intercept(second)
