@@ -1,5 +1,7 @@
 import errno
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -72,3 +74,19 @@ def test_a_read_only_folder_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # Permissions do not bind root.
     with pytest.raises(InputError, match="read-only"):
         check_target(tmp_path / "a.txt")
+
+
+def test_a_program_that_ends_while_a_thread_saves_leaves_nothing(tmp_path):
+    script = """
+import sys, threading
+from rocktui.saving import save_bytes
+begun = threading.Event()
+def pieces():
+    yield b"half"
+    begun.set()
+    threading.Event().wait()
+threading.Thread(target=save_bytes, args=(sys.argv[1], pieces()), daemon=True).start()
+begun.wait()
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "out.csv"], check=True, timeout=60)
+    assert not list(tmp_path.iterdir())

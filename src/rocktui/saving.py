@@ -1,5 +1,6 @@
 """Atomic saves: a file is whole or absent, and is replaced only when asked."""
 
+import atexit
 import os
 import stat
 from collections.abc import Iterable
@@ -52,6 +53,12 @@ def save_bytes(path: StrPath, data: bytes | Iterable[bytes], *, force: bool = Fa
     check_target(path, force=force)
     target = _real(path)
     scratch = target.with_name(f".rocktui-{os.urandom(6).hex()}.part")
+
+    @atexit.register  # A thread that is saving when the program is killed never unwinds.
+    def discard() -> None:
+        with suppress(OSError):
+            scratch.unlink()
+
     try:
         with scratch.open("xb") as file:
             if target.exists():
@@ -64,5 +71,5 @@ def save_bytes(path: StrPath, data: bytes | Iterable[bytes], *, force: bool = Fa
     except OSError as error:
         raise _failure(path, error) from None
     finally:
-        with suppress(OSError):
-            scratch.unlink()
+        discard()
+        atexit.unregister(discard)

@@ -50,7 +50,7 @@ def analyze_estimates(
         twice = np.setdiff1d(np.arange(len(layout)), first)[0]
         raise InputError(f"{layout.name(twice)!r} has two rows.", "Give each curve one row.")
     estimates = coercion.numbers(columns["estimate"], "estimates")
-    for curve in np.flatnonzero(~((estimates >= 0) & (estimates <= 1))):
+    for curve in np.flatnonzero(~((estimates >= 0) & (estimates <= 1))).tolist():
         raise InputError(
             f"The estimate of {layout.name(curve)!r} is missing or outside 0 to 1.",
             "Give it as a fraction.",

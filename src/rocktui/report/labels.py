@@ -82,6 +82,8 @@ def title(table: str) -> str:
 
 def index_title(index: str) -> str:
     """An index in words, followed by its spelling where that holds its arguments."""
+    if (plain := index.removeprefix("adjusted-")) != index:
+        return f"{index_title(plain)}, adjusted for covariates"
     name, _, arguments = index.partition(":")
     if name not in INDICES:
         return heading(index.replace("-", "_")) if not arguments else index

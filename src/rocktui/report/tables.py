@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocktui.engine.arrays import Array
+from rocktui.engine.catalog import UNCERTAINTIES
 from rocktui.engine.result import Result, Table
 from rocktui.report import labels, text
 from rocktui.report.text import safe
@@ -129,15 +130,15 @@ def _remark(name: str, value: str) -> str:
         return labels.index_title(value)
     if name in _COUNTS:
         return f"{value} {name[:-1] if value == '1' else name}"
-    return {"kind": f"{value} curve", "uncertainty": f"errors by {value}"}.get(
-        name, f"{name} {value}"
-    )
+    if name == "uncertainty":
+        return f"errors: {UNCERTAINTIES[value].title}"
+    return f"{value} curve" if name == "kind" else f"{name} {value}"
 
 
 def _heading(name: str, table: Table, key: str) -> str:
-    if key == "p" and name in ("estimates", "means"):
+    if key == "p" and name in ("estimates", "means", "subgroups", "subgroup_means"):
         return "p vs chance"
-    if key == "name" and name == "tests":
+    if key == "name" and name.endswith("tests"):
         return "Hypothesis"
     if key == "statistic" and "df2" in table and _constant(np.isfinite(table["df2"])):
         return "F" if np.isfinite(table["df2"][0]) else "χ²"

@@ -115,7 +115,7 @@ def _on_scale(
         centre, error = on_probit_scale(share, error)
         null, back = special.ndtri(null), special.ndtr
     p = two_sided(ratio(centre - null, error), df)
-    return back(centre + _SIDES * quantile(level, df) * error), np.where(centre > null, *p)
+    return back(centre + _SIDES * quantile(level, df) * error), np.where(centre > null, p[0], p[1])
 
 
 def bounded(
