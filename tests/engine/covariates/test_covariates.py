@@ -75,3 +75,34 @@ def test_a_stratum_without_negatives_is_refused():
     truth, ratings = arrays(5, 40)
     with pytest.raises(InputError, match="site = x"):
         analyze(Study.from_arrays(truth, ratings, covariates={"site": np.where(truth, "x", "y")}))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_covariate_of_the_positives_alone_adjusts_nothing(seed):
+    truth, ratings = arrays(seed, 100, step=1)
+    size = truth * np.random.default_rng(seed).gamma(2, size=100)
+    result = analyze(Study.from_arrays(truth, ratings, covariates={"size": size}), replicates=50)
+    assert result.tables["estimates"]["estimate"] == pytest.approx([auc(truth, ratings)] * 2)
+    assert "not-adjusted" in codes(result)
+    assert np.isfinite(result.tables["regression"]["se"]).all()
+
+
+def test_ties_that_a_whole_shift_makes_stay_ties():
+    dose = np.tile([0.0, 1, 3], 6)
+    truth, rest = np.repeat([0, 1], 9), np.repeat([1, 2, 4, 2, 4, 5], 3)
+    subject = Study.from_arrays(truth, (rest + dose) / 10, covariates={"dose": dose})
+    [_, adjusted] = analyze(subject, uncertainty="none").tables["estimates"]["estimate"]
+    assert adjusted == pytest.approx(auc(truth, rest))
+
+
+def test_a_covariate_far_from_zero_moves_only_the_intercept():
+    truth, ratings, _, age = confounded(7, 200)
+    near, far = (
+        analyze(Study.from_arrays(truth, ratings, covariates={"x": x}), replicates=50).tables[
+            "regression"
+        ]
+        for x in (age, age + 2e7)
+    )
+    b, a, slope = near["estimate"]
+    assert far["estimate"] == pytest.approx([b, a - 2e7 * slope, slope], rel=1e-5)
+    assert far["se"][::2] == pytest.approx(near["se"][::2], rel=1e-5)

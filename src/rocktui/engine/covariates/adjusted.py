@@ -14,7 +14,7 @@ from rocktui.engine.curves.model import Curves
 from rocktui.engine.design import Design
 from rocktui.engine.estimator import Estimator, Replicator
 from rocktui.engine.indices import Index
-from rocktui.engine.result import Table
+from rocktui.engine.result import Note, Table
 from rocktui.engine.roots import crossing
 from rocktui.engine.settings import Settings
 from rocktui.engine.study import Study
@@ -61,6 +61,15 @@ class AdjustedEstimator(Estimator):
         self.references = [Reference(design, curve) for curve in range(len(design))]
         self.whole = [
             AdjustedCurves(each, np.ones((1, len(each.cases)))) for each in self.references
+        ]
+        self.notes += [
+            Note(
+                "not-adjusted",
+                f"{design.layout.name(curve)}: {name!r} does not vary among the negative cases, so "
+                "it enters the regression but cannot adjust the curve.",
+            )
+            for curve, each in enumerate(self.references)
+            for name in each.unadjusted()
         ]
         self.sentences += [
             "The adjusted curve is empirical, and places each positive case among the negatives "

@@ -10,6 +10,7 @@ from rocktui.engine.errors import InputError
 from rocktui.engine.sample import categorize
 
 MAX_STRATA = 100
+_SPECK = 1e-9
 
 
 class Reference:
@@ -53,6 +54,16 @@ class Reference:
                 "Replace it with a number.",
             )
         self.numeric = np.array([(x - x.mean()) / (x.std() or 1) for x in numeric])
+        self._negatives = [members[~self.positive[members]] for members in self.strata]
+        self._grain = _SPECK * (self.ratings.std() or 1) if numeric else 0
+
+    def unadjusted(self) -> list[str]:
+        """The numeric covariates that are the same for all the negatives of each stratum."""
+        return [
+            name
+            for name, column in self.columns.items()
+            if column.dtype.kind == "f" and not any(np.ptp(column[n]) for n in self._negatives)
+        ]
 
     def _residuals(self, counts: Floats) -> Floats:
         """(B, cases), or (1, cases) if no covariate is numeric."""
@@ -60,14 +71,17 @@ class Reference:
             return self.ratings[None]
         columns = np.vstack([self.numeric, self.ratings])
         products = np.zeros((len(counts), len(self.numeric), len(columns)))
-        for members in self.strata:
-            negatives = members[~self.positive[members]]
+        for negatives in self._negatives:
             weights, own = counts[:, None, negatives], columns[:, negatives]
-            means = weights @ own.T / np.maximum(weights.sum(axis=2, keepdims=True), 1)
-            products += ((own[:-1] - means[:, 0, :-1, None]) * weights) @ own.T
-        slopes = np.linalg.pinv(products[..., :-1], 1e-10) @ products[..., -1:]
-        # Not a matrix product, whose rounding may differ between cases and so break their ties.
-        return self.ratings - (slopes * self.numeric).sum(axis=1)
+            total = np.maximum(weights.sum(axis=2, keepdims=True), 1)
+            own = own - (weights @ own.T / total).mT
+            # What rounding leaves of a constant covariate must not pass for a spread.
+            own[:, :-1] *= abs(own[:, :-1]) > _SPECK
+            products += (own[:, :-1] * weights) @ own.mT
+        slopes = np.linalg.pinv(products[..., :-1], _SPECK) @ products[..., -1:]
+        residuals = self.ratings - (slopes * self.numeric).sum(axis=1)
+        # Nor may it break a tie.
+        return np.rint(residuals / self._grain) if slopes.any() else residuals
 
     def tables(self, counts: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
         """For each stratum, given (B, cases) counts: its cases, their categories in each table,

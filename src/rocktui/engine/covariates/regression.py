@@ -27,9 +27,15 @@ class Regression:
                 base, *levels = np.unique(column)
                 terms |= {f"{name}: {level} vs {base}": column == level for level in levels}
         self.terms = ["b", *terms]
-        self.covariates = np.array(list(terms.values()), float).T[reference.positive]
+        covariates = np.array(list(terms.values()), float).T[reference.positive]
+        # Fitted about their means, since a date or a year is all but collinear with the intercept.
+        centre = np.append(0, covariates[:, 1:].mean(axis=0))
+        varied = np.append(True, np.ptp(covariates[:, 1:], axis=0) > 0)
+        self.covariates, self.at_zero = (covariates - centre) * varied, np.eye(len(self.terms))
+        self.at_zero[1, 1:] -= centre
         self.deviates = special.ndtri(_FPFS)
-        self.coefficients = self._fit(self._called(np.ones((1, len(reference.cases))))[0])
+        called = self._called(np.ones((1, len(reference.cases))))[0]
+        self.coefficients = self.at_zero @ self._fit(called)
 
     def _called(self, counts: Floats) -> Floats:
         """(B, positives, grid); a positive that ties with negatives is called in part."""
@@ -71,7 +77,7 @@ class Regression:
             return np.tile(self.coefficients, (len(counts), 1))
         weights = counts[:, self.reference.positive, None] * self.gain
         scores = self._sum(weights * (self._called(counts) - self.mean))
-        return scores @ np.linalg.inv(self.information)
+        return scores @ np.linalg.inv(self.information) @ self.at_zero.T
 
 
 def regression_table(
