@@ -46,7 +46,8 @@ def test_one_column_is_enough():
 
 def test_a_match_that_may_be_luck_is_kept_with_a_note():
     columns = {"normal": np.arange(1.0, 31) % 19, "abnormal": np.arange(1.0, 31) % 23 + 4}
-    study = rocktui.read(sheet(columns, lambda x: [x.mean().round()]))
+    tenths = {name: column / 10 for name, column in columns.items()}
+    study = rocktui.read(sheet(tenths, lambda x: [x.mean().round(1)]))
     assert len(study.truth) == 62 and "mean" in dict(study.source.notes)["last-row"]
 
 
@@ -70,3 +71,10 @@ def test_ratings_on_five_points_are_no_summary(order):
         draws = {"normal": rng.normal(2, 1, 25), "abnormal": rng.normal(3.5, 1, 25)}
         study = rocktui.read({name: order(x.round().clip(1, 5)) for name, x in draws.items()})
         assert len(study.truth) == 50 and not study.source.notes
+
+
+@pytest.mark.parametrize("last", range(1, 6))
+def test_readers_who_agree_on_the_last_case_make_no_summary(last):
+    grades = np.r_[np.tile(np.arange(1, 6), 4), last]
+    study = rocktui.read(dict.fromkeys(["truth", *"ABCDEF"], grades), truth_scale="ordinal")
+    assert len(study.truth) == 21 and "last-row" not in dict(study.source.notes)

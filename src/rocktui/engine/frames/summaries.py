@@ -87,7 +87,8 @@ def _chances(numbers: Floats, lines: Ints, depth: int) -> dict[str, float]:
     for number in numbers[-depth:]:
         slack = min(_step(number) / 2, sd / 4) + 1e-9 * abs(number)
         names = [name for name, value in statistics.items() if abs(number - value) <= slack]
-        if not names:
+        # Readers agree on a case, so one step of a scale may match in every column at once.
+        if not names or (number in data and (number % 1 == 0 or 2 * len(np.unique(data)) <= size)):
             break
         first = first or names
         del statistics[names[0]]
