@@ -142,3 +142,21 @@ def test_a_table_with_words_like_directions_is_a_table(read):
     study = read("Sample list\nstatus\tscore\n0\t1\n0\t2\n1\t3\n")
     assert (study.source.format, study.treatments) == ("csv", ("score",))
     assert read("small,large\n1.5,2\n2,4\n3,5\n", positive="large").source.format == "csv"
+
+
+def test_spaces_within_a_cell_group_thousands_or_are_refused(read, refused):
+    text = "t;;\nA;B;\nL;L;\n1 200;2;a\n900;4;b\n*;;\n1 500;4;d\n950;1 000;f\n*;;\n"
+    assert_array_equal(read(text).ratings[:, 0], [[1200, 900, 1500, 950], [2, 4, 4, 1000]])
+    refused(text.replace("1 200", "1 2"), "line 4", "not a number")
+
+
+def test_empty_rows_that_would_pair_other_cases_are_refused(read, refused):
+    first, second = "Smith,\nA,B\nL,L\n1,2\n,\n2,1\n*,\n3,4\n*,\n", "Lee,\n{}*,\n4,5\n*,\n#,\n"
+    refused("t,\n" + first + second.format("1,1\n2,3\n,\n"), "line 6", "empty row")
+    for rows in ["1,1\n,\n2,3\n", "1,1\n2,3\n"]:
+        assert_array_equal(read("t,\n" + first + second.format(rows)).ratings[1, 1], [1, 3, 5])
+
+
+def test_ratings_may_run_in_order_beside_numbered_cases(read):
+    study = read("A title\nL\n1 1\n2 2\n3 3\n*\n3 4\n4 5\n5 6\n*\n")
+    assert_array_equal(study.ratings, [[[1, 2, 3, 3, 4, 5]]])

@@ -21,6 +21,7 @@ from rocktui.formats.rockit_head import PADDING, Head, read_head, reader_name
 from rocktui.formats.source import lines_of
 
 _SAMPLE = 200
+_GROUPED = re.compile(r"[-+−]?\d{1,3}(\s\d{3})+([.,]\d+)?")
 
 
 def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
@@ -41,6 +42,8 @@ def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
                     "List the same cases in the same order for all, with # for one not read.",
                     place=f"line {rows[0] + 1}" if len(rows) else "",
                 )
+    if head.separator:
+        _check_empty_rows(lines, list(sections.values()))
     check_study(len(head.treatments), len(readers), sum(sizes))
     truth = np.repeat([0.0, 1.0], sizes)
     if 0 in sizes:
@@ -53,13 +56,13 @@ def read_rockit(text: bytes, format: str, reading: Reading) -> Draft:
     notes: list[Note] = []
     width = len(head.treatments)
     if (separator := _separator(body[:_SAMPLE], rows[0] + 1, head, reading)).strip():
-        body = _spaced(body, separator, width)
+        body = _spaced(body, separator, width, bool(head.separator))
     plain = None if reading.decimal or reading.missing_values else _plain(body, width)
     ratings, described = plain or (_ratings(body, rows + 1, head.treatments, reading, notes), True)
     ratings = ratings.reshape(width, len(readers), -1)
     cases = _descriptions(body, rows + 1, width, readers) if described else None
     if described and all(_has_one_more(line, width) for line in body[:_SAMPLE]):
-        _check_numbering(ratings[0, 0], body[0], rows[0] + 1)
+        _check_numbering(ratings[0, 0], body[: min(sum(sizes), _SAMPLE)], rows[0] + 1)
         message = "The last number on each line is taken as the case's number, not as a rating."
         notes.append(Note("case-numbers", message))
     study = Study(truth, ratings, tuple(head.treatments), tuple(readers), head.smaller, cases=cases)
@@ -93,16 +96,45 @@ def _separator(sample: list[str], number: int, head: Head, reading: Reading) -> 
     return " "
 
 
-def _spaced(body: list[str], separator: str, width: int) -> list[str]:
+def _spaced(body: list[str], separator: str, width: int, from_sheet: bool) -> list[str]:
     """The lines with spaces between their cells, and # for a rating's empty cell."""
     spaced = []
     for line in body:
         cells = line.split(separator)
         if '"' in line and len(line) < csv.field_size_limit():
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        ratings = (cell.strip() or "#" for cell in cells[:width])
-        spaced.append(" ".join([*ratings, *cells[width:]]).strip())
+        ratings = [cell.strip() or "#" for cell in cells[:width]]
+        # In a typed line, a description may follow the last rating after a space.
+        whole = len(ratings) - (not from_sheet and len(cells) <= width)
+        spaced.append(
+            " ".join([*map(_one_word, ratings[:whole]), *ratings[whole:], *cells[width:]]).strip()
+        )
     return spaced
+
+
+def _one_word(cell: str) -> str:
+    """Without spaces that group thousands; any others stay in sight, to be refused."""
+    if len(words := cell.split()) == 1:
+        return cell
+    return "".join(words) if _GROUPED.fullmatch(cell) else "␣".join(words)
+
+
+def _check_empty_rows(lines: list[str], sections: list[tuple[Array, Array]]) -> None:
+    """A spreadsheet's empty row is a spacer or an unread case, which matters if both would fit."""
+    filled = np.append(np.flatnonzero(np.array(lines, "U1") != ""), len(lines))
+    for readers in zip(*sections, strict=True):
+        if len(readers) < 2 or not len(readers[0]):
+            continue
+        # Each reader's rows of this class and the * after them, counted from the line before.
+        starts = filled.searchsorted([rows[0] for rows in readers])
+        rows = filled[starts[:, None] + np.arange(-1, len(readers[0]) + 1)]
+        places = rows - rows[:, :1]
+        if np.ptp(places[:, -1]) == 0 and (places != places[0]).any():
+            raise InputError(
+                "Each reader has an empty row here or nearby, but not for the same case.",
+                "Write # for each rating of an unread case, or delete the empty rows.",
+                place=f"line {rows[:, :-1][np.diff(rows) > 1][0] + 2}",
+            )
 
 
 def _counts_lines(numbers: Floats) -> bool:
@@ -114,11 +146,12 @@ def _has_one_more(line: str, width: int) -> bool:
     return len(words := line.split()) == width + 1 and words[-1].isdigit()
 
 
-def _check_numbering(ratings: Floats, line: str, number: int) -> None:
+def _check_numbering(ratings: Floats, sample: list[str], number: int) -> None:
     """With a number to spare on each line, a first one that counts the lines is no rating."""
-    if _counts_lines(ratings):
+    last = np.array([line.split()[-1] for line in sample], float)
+    if _counts_lines(ratings) and not _counts_lines(last):
         raise InputError(
-            f"{listing([line])} seems to start with the case's number.",
+            f"{listing(sample[:1])} seems to start with the case's number.",
             "Put the ratings first, and the case's number after them.",
             place=f"line {number}",
         )
