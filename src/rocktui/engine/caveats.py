@@ -8,7 +8,7 @@ from rocktui.engine.arrays import Floats
 from rocktui.engine.design import Layout
 from rocktui.engine.errors import listing
 from rocktui.engine.indices import Index
-from rocktui.engine.inference.intervals import NEGLIGIBLE
+from rocktui.engine.inference.intervals import NEGLIGIBLE, in_tail
 from rocktui.engine.result import Note, Table
 
 NO_COMPARISONS = Note(
@@ -32,6 +32,17 @@ def below_chance(layout: Layout, index: Index, estimates: Floats) -> list[Note]:
         "(--positive, --smaller)."
     )
     return [Note("below-chance", message)]
+
+
+def past_the_cases(layout: Layout, index: Index, sizes: Floats) -> list[Note]:
+    if not (past := in_tail(index, sizes) < 1 - 1e-9).any():
+        return []
+    message = (
+        f"For {_names(layout, past)}, less than one case is expected in the part of the curve that "
+        f"{index.text} reads. The estimate rests on the most extreme case, and the true value may "
+        "be far worse."
+    )
+    return [Note("few-cases", message)]
 
 
 def untested(index: Index, several_readers: bool) -> list[Note]:

@@ -30,7 +30,15 @@ def conclusions(estimator: Estimator, index: Index, spread: Spread, method: str)
         # An estimate without an error, such as a degenerate fit's, still has its numbers of cases.
         se = np.where(np.isnan(se) & ~unknown & errors, 0, se)
     interval = bounded(
-        index, spread.estimates, se, df, sizes, settings, spread.bias, estimator.concave
+        index,
+        spread.estimates,
+        se,
+        df,
+        sizes,
+        settings,
+        spread.bias,
+        empirical=estimator.empirical,
+        concave=estimator.concave,
     )
     one_sided, undefined = estimator.concave and auto, np.full(len(design), np.nan)
     if spread.limits is not None:
@@ -44,6 +52,8 @@ def conclusions(estimator: Estimator, index: Index, spread: Spread, method: str)
     if one_sided and "means" in tables:
         tables["means"]["p"] *= np.nan
     notes = caveats.below_chance(design.layout, index, spread.estimates)
+    if estimator.empirical:
+        notes += caveats.past_the_cases(design.layout, index, sizes)
     if errors:
         notes += caveats.untested(index, "means" in tables) if one_sided else []
         notes += caveats.variance_notes(design.layout, index, tables)
@@ -58,7 +68,7 @@ def _compared(estimator: Estimator, index: Index, spread: Spread, df: Floats) ->
         # The maximum of a fit that is degenerate, or held up by concavity, moves too little.
         sticky = index.maximum and not estimator.empirical
         df = 1 / (1 / df + np.maximum(spread.doubt, sticky / deciding(index, sizes)))
-    comparison = Comparison(index, design.layout, spread, sizes, df, settings)
+    comparison = Comparison(index, design.layout, spread, sizes, df, settings, estimator.empirical)
     if settings.mrmc == "gallas":
         assert isinstance(estimator, CurveEstimator)
         comparison.pool = one_shot(estimator, spread)

@@ -154,3 +154,20 @@ def test_a_concave_fit_on_the_chance_line_reaches_as_high_as_the_empirical_inter
     [empirical] = analyze(subject).tables["estimates"].rows()
     assert fitted["se"] < 0.01
     assert fitted["upper"] == pytest.approx(empirical["upper"], abs=0.02)
+
+
+@pytest.mark.parametrize("text", ["tpf-at-fpf:0", "fpf-at-tpf:0.999", "pauc-fpf:0:0.005"])
+def test_noise_does_not_beat_chance_past_the_last_case(text):
+    noise = study(5, 60, (60,), shift=0)
+    result = analyze(noise, indices=[text], replicates=100, unpaired=True)
+    table = result.tables["estimates"]
+    assert np.mean(table["p"] < 0.05) <= 0.05 and "few-cases" in codes(result)
+    worse = 1 - table["upper"] if text.startswith("fpf") else table["lower"]
+    assert np.mean(worse > 0.001) <= 0.05
+
+
+def test_separating_a_few_cases_is_no_more_significant_than_the_exact_test():
+    ratings = np.arange(6.0)
+    [row] = analyze(Study.from_arrays(ratings > 2, ratings)).tables["estimates"].rows()
+    assert row["p"] == pytest.approx(stats.mannwhitneyu(ratings[3:], ratings[:3]).pvalue)
+    assert row["lower"] <= 0.5

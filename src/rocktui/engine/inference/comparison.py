@@ -30,6 +30,7 @@ class Comparison:
     case_df: Floats
     """(curves,) infinite for the tests as published."""
     settings: Settings
+    empirical: bool = False
     pool: Pool | None = None
     """The treatment means, from a method that has its own way with readers."""
     tables: dict[str, Table] = field(default_factory=dict)
@@ -119,7 +120,9 @@ class Comparison:
             estimate=estimate,
             se=se,
             df=np.where(np.isinf(df), np.nan, df),
-            **bounded(self.index, estimate, se, df, sizes.T, self.settings),
+            **bounded(
+                self.index, estimate, se, df, sizes.T, self.settings, empirical=self.empirical
+            ),
         )
         self._note_truncation(pool, each, "means")
 

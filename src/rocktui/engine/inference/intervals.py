@@ -35,9 +35,13 @@ def _share(index: Index, values: Floats | float) -> Floats:
     return np.clip((values - index.low) / (index.high - index.low), 0, 1)
 
 
+def in_tail(index: Index, sizes: Floats) -> Floats:
+    """How few cases of one class to expect in the part of the curve that the index reads."""
+    return (sizes * np.array(index.tails)[:, None]).min(axis=0)
+
+
 def deciding(index: Index, sizes: Floats) -> Floats:
-    """How few cases decide the index: those of one class in the part of the curve that it reads."""
-    return np.maximum((sizes * np.array(index.tails)[:, None]).min(axis=0), 1)
+    return np.maximum(in_tail(index, sizes), 1)
 
 
 def default_df(index: Index, estimate: Floats, se: Floats, sizes: Floats) -> Floats:
@@ -114,8 +118,25 @@ def _on_scale(
     elif form == "auto":
         centre, error = on_probit_scale(share, error)
         null, back = special.ndtri(null), special.ndtr
-    p = two_sided(ratio(centre - null, error), df)
+    p = two_sided(ratio(np.where(np.isinf(null), np.nan, centre - null), error), df)
     return back(centre + _SIDES * quantile(level, df) * error), np.where(centre > null, p[0], p[1])
+
+
+def _least(
+    index: Index, share: Floats, sizes: Floats, few: Floats, level: float
+) -> tuple[Floats, Floats]:
+    """The shortest interval that these (2, rows) cases on each side allow, and the least p."""
+    chance, room = _share(index, index.chance), np.array([-share, 1 - share])
+    limits = share - room * np.expm1(np.nan_to_num(_UNSEEN * np.log((1 - level) / 2) / few))
+    left = np.array([ratio(chance, share), ratio(1 - chance, 1 - share)])
+    p = np.nan_to_num(np.where(share > chance, *(2 * np.minimum(left, 1) ** (few / _UNSEEN))))
+    if len(index.rests_on) == 2:
+        # No test can beat the chance of dealing the two classes apart.
+        dealt = np.nan_to_num(2 / special.binom(sizes.sum(axis=0), sizes[0]))
+        reach = np.where(dealt > 1 - level, chance, np.nan)
+        limits = np.array([np.fmin(limits[0], reach), np.fmax(limits[1], reach)])
+        p = np.maximum(p, dealt)
+    return limits, p
 
 
 def bounded(
@@ -126,6 +147,8 @@ def bounded(
     sizes: Floats,
     settings: Settings,
     bias: Floats | float = 0.0,
+    *,
+    empirical: bool = False,
     concave: bool = False,
 ) -> dict[str, Floats]:
     """The columns `lower`, `upper` and `p`, which is below α just if they exclude chance.
@@ -135,13 +158,12 @@ def bounded(
     form, level, span = settings.interval, settings.level, index.high - index.low
     share, chance = _share(index, estimate), _share(index, index.chance)
     error, auto = np.array([se, se]) / span, form == "auto"
+    few, better = deciding(index, sizes), int(index.higher_is_better)
     # A point of the curve is held by cases on both sides of it, and has no bias to speak of.
-    few = deciding(index, sizes)
     if index.is_point:
         few, bias = np.minimum(2 * few, sizes.min(axis=0)), 0.0
     if auto and concave:
         # A fit that rests against its bound has too small an error to reach the better curves.
-        better = int(index.higher_is_better)
         error[better] = np.maximum(error[better], np.sqrt(_CONCAVE * share * (1 - share) / few))
     shift = np.maximum(-_SIDES * auto * _BIAS * bias / span, 0)
     null = np.clip(share, chance - shift[1], chance + shift[0])
@@ -155,11 +177,11 @@ def bounded(
         limits, p = np.where(flat, score[0], limits), np.where(flat, score[1], p)
     limits += _SIDES * shift
     if auto:
-        room = np.array([-share, 1 - share])
-        least = share - room * np.expm1(np.nan_to_num(_UNSEEN * np.log((1 - level) / 2) / few))
+        holding = np.array([few, few])
+        if empirical:  # Past the last case it only repeats itself, where the true curve may fall.
+            holding[1 - better] *= np.clip(in_tail(index, sizes), 1e-9, 1)
+        least, least_p = _least(index, share, sizes, holding, level)
         limits = np.array([np.minimum(limits[0], least[0]), np.maximum(limits[1], least[1])])
-        # The level at which that least interval would just reach chance.
-        left = np.where(share > chance, ratio(chance, share), ratio(1 - chance, 1 - share))
-        p = np.minimum(np.maximum(p, np.nan_to_num(2 * left ** (few / _UNSEEN))), 1)
+        p = np.minimum(np.maximum(p, least_p), 1)
     lower, upper = index.low + span * np.clip(limits, 0, 1)
     return {"lower": lower, "upper": upper, "p": p}

@@ -95,7 +95,7 @@ class AsAnalyzed(Formula):
         sizes = np.array([positives * plan.ratio, positives]) / plan.cluster_size
         if plan.versus is None:
             df, bias = limit_df(index, estimate, se, sizes, True), self.variance.bias(positives)
-            interval = bounded(index, estimate, se, df, sizes, self.settings, bias)
+            interval = bounded(index, estimate, se, df, sizes, self.settings, bias, empirical=True)
             return interval["lower"], interval["upper"], df[int(self.side < 0)]
         each = self.variance.each[:, None]
         dfs = np.array(

@@ -68,10 +68,11 @@ def plan_curves(plan: CurvePlan) -> Result:
         notes.append(
             Note("short", short) if needed else Note("unreachable", " ".join(_unreachable(formula)))
         )
-    # Two negatives in a tail of the curve are as few as twenty in a class.
-    notes += few_cases(
-        size * min(plan.ratio * min(10 * tail(*plan.span), 1), 1) / plan.cluster_size
-    )
+    # Two negatives in a tail of the curve are as few as twenty in a class. So are ten pairs out of
+    # order, below which many samples are perfectly separated.
+    fewest = size * min(plan.ratio * min(10 * tail(*plan.span), 1), 1) / plan.cluster_size
+    misordered = plan.ratio * size.astype(float) ** 2 * (1 - max(plan.values) / plan.ceiling)
+    notes += few_cases(np.minimum(fewest, 2 * misordered))
     sizes = whole_numbers(2, max(2 * positives, min(needed or 0, 8 * positives) * 1.25, 12), 60)
     counts = {name: plan.positives or _needed(every[name]) for name in every if name != chosen}
     rows = {chosen: _rows(formula, size)}
