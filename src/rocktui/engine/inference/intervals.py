@@ -18,8 +18,8 @@ _UNSEEN = 0.42
 """A sample can lack ln(2/α) of the worst possible cases; intervals allow for this share of them."""
 _BIAS = 2.0
 """The bootstrap shows only part of the bias of a maximum or of an area in a tail."""
-_ROUGH = 0.3
-"""The variance of an empirical point or maximum settles only as fast as df = √cases / this."""
+_ROUGH, _MOST_ROUGH = 0.3, 1 / 30
+"""The variance of an empirical point or maximum settles slowly: 1/df grows by _ROUGH/√cases."""
 _CONCAVE = 1 / 3
 """The least share of a binomial variance that is allowed for on a concave fit's better side."""
 _SIDES = np.array([[-1.0], [1.0]])
@@ -62,10 +62,13 @@ def limit_df(index: Index, estimate: Floats, se: Floats, sizes: Floats, empirica
     A sample that lacks the few cases of a tail looks both better and surer than it should, so the
     fewer df of `default_df` are for the limit on the worse side.
     """
-    doubt = 1 / case_df(sizes, index.rests_on)
+    worse = better = 1 / case_df(sizes, index.rests_on)
     if empirical and not index.smooth:
-        doubt = doubt + _ROUGH / np.sqrt(deciding(index, sizes))
-    df = np.array([np.minimum(1 / doubt, default_df(index, estimate, se, sizes)), 1 / doubt])
+        few = deciding(index, sizes)
+        rough = np.minimum(_ROUGH / np.sqrt(few), _MOST_ROUGH)
+        # A maximum at a corner moves too little when it is resampled.
+        worse, better = worse + np.maximum(rough, index.maximum / few), better + rough
+    df = np.array([np.minimum(1 / worse, default_df(index, estimate, se, sizes)), 1 / better])
     return df if index.higher_is_better else df[::-1]
 
 
