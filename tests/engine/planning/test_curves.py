@@ -157,6 +157,13 @@ def test_only_the_test_of_one_area_is_obuchowskis_by_default():
         assert row(auc=0.95, **options) == row(auc=0.95, variance=name, **options)
 
 
+def test_power_does_not_leap_when_two_curves_are_nearly_one():
+    plan = AucPlan(auc=0.95, versus=0.9, correlation=0.99, slope=0.2)
+    power = formulas(plan)["empirical"].power(np.arange(30, 70))
+    assert np.diff(power).min() > 0
+    assert np.diff(power).max() < 0.05
+
+
 def test_the_power_near_the_top_is_that_of_simulated_tests():
     """An error that falls as the area rises adds 5 points of power here."""
     ratings = np.random.default_rng(3).normal(size=(6000, 160))

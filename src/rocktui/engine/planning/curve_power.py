@@ -80,8 +80,9 @@ class AsAnalyzed(Formula):
     def _growth(self, estimate: Floats) -> Floats:
         """The variance at this estimate, over that at the expected one."""
         if self.plan.versus is not None:
-            # Far off, where the power is near 0 or 1 anyway, a line would fall below 0.
-            return np.maximum(1 + self.drift * (estimate - self.expected), 0.1)
+            # The line stops where it would make a smaller difference the more significant.
+            least = np.clip(self.drift * (self.expected - self.null) - 1, 0.1, 1)
+            return np.maximum(1 + self.drift * (estimate - self.expected), least)
         # One curve's variance falls to 0 at either end, but is near log-linear in probits.
         top = self.plan.ceiling
         z, true = ndtri(np.clip(estimate / top, 1e-12, 1 - 1e-12)), ndtri(self.expected / top)
