@@ -106,3 +106,16 @@ def test_a_covariate_far_from_zero_moves_only_the_intercept():
     b, a, slope = near["estimate"]
     assert far["estimate"] == pytest.approx([b, a - 2e7 * slope, slope], rel=1e-5)
     assert far["se"][::2] == pytest.approx(near["se"][::2], rel=1e-5)
+
+
+def test_how_far_a_positive_lies_beyond_the_negatives_does_not_matter():
+    truth, ratings, _, age = confounded(7, 200)
+    top = np.arange(200) == truth.argmax()
+    near, far = (
+        analyze(
+            Study.from_arrays(truth, np.where(top, value, ratings), covariates={"age": age}),
+            uncertainty="none",
+        ).tables["estimates"]["estimate"]
+        for value in (1e3, 1e12)
+    )
+    assert far == pytest.approx(near, abs=1e-12)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.integrate import quad
 from scipy.special import ndtri
-from scipy.stats import multivariate_normal
+from scipy.stats import norm
 
 from rocktui.engine.curves.binormal import Binormal
 from rocktui.engine.curves.bivariate import fit_pair
@@ -30,10 +31,14 @@ def simulate(rng, cases, parameters, cuts=None, unread=0.2):
     return *columns, positive
 
 
-def test_the_bivariate_normal_distribution_matches_scipy():
-    for x, y, rho in [(0, 0, 0.3), (0, -1, -0.8), (1.2, 0, 0.99), (-2, 1, 0.5), (np.inf, 1, 0.2)]:
-        expected = multivariate_normal.cdf([min(x, 9), y], cov=[[1, rho], [rho, 1]])
-        assert ndtr2(x, y, rho) == pytest.approx(expected, abs=1e-9)
+@pytest.mark.parametrize(
+    ("x", "y", "rho"), [(0, 0, 0.3), (0, -1, -0.8), (1.2, 0, 0.99), (-2, 1, 0.5), (np.inf, 1, 0.2)]
+)
+def test_the_bivariate_normal_distribution_is_its_integral(x, y, rho):
+    def given_first(u):
+        return norm.pdf(u) * norm.cdf(y, rho * u, np.sqrt(1 - rho**2))
+
+    assert ndtr2(x, y, rho) == pytest.approx(quad(given_first, -9, min(x, 9))[0], abs=1e-9)
 
 
 def test_recovers_parameters_from_100_000_partly_paired_continuous_cases():

@@ -55,7 +55,8 @@ class Reference:
             )
         self.numeric = np.array([(x - x.mean()) / (x.std() or 1) for x in numeric])
         self._negatives = [members[~self.positive[members]] for members in self.strata]
-        self._grain = _SPECK * (self.ratings.std() or 1) if numeric else 0
+        # The slopes' rounding comes from the negatives, however far out a positive lies.
+        self._grain = _SPECK * (np.ptp(self.ratings[~self.positive]) or 1) if numeric else 0
 
     def unadjusted(self) -> list[str]:
         """The numeric covariates that are the same for all the negatives of each stratum."""
@@ -81,7 +82,8 @@ class Reference:
         slopes = np.linalg.pinv(products[..., :-1], _SPECK) @ products[..., -1:]
         residuals = self.ratings - (slopes * self.numeric).sum(axis=1)
         # Nor may it break a tie.
-        return np.rint(residuals / self._grain) if slopes.any() else residuals
+        with np.errstate(over="ignore"):
+            return np.rint(residuals / self._grain) if slopes.any() else residuals
 
     def tables(self, counts: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
         """For each stratum, given (B, cases) counts: its cases, their categories in each table,
