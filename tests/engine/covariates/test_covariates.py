@@ -119,3 +119,19 @@ def test_how_far_a_positive_lies_beyond_the_negatives_does_not_matter():
         for value in (1e3, 1e12)
     )
     assert far == pytest.approx(near, abs=1e-12)
+
+
+def test_tied_cases_are_resampled_alike_in_any_order_and_each_in_full():
+    rng = np.random.default_rng(5)
+    truth, site = np.arange(300) % 2, rng.choice(["x", "y"], 300)
+    ratings = rng.normal(truth[:, None], size=(300, 2)).round()
+    first, second = (
+        analyze(Study.from_arrays(truth[at], ratings[at], covariates={"site": site[at]})).tables[
+            "estimates"
+        ]
+        for at in (np.arange(300), rng.permutation(300))
+    )
+    assert second["se"] == pytest.approx(first["se"], abs=1e-12)
+    # The site is irrelevant, so DeLong's error of the plain area is nearly the adjusted area's.
+    adjusted, plain = (first.where(index=index)["se"] for index in ("adjusted-auc", "auc"))
+    assert adjusted == pytest.approx(plain, rel=0.06)

@@ -98,9 +98,12 @@ class Reference:
 
     def counts(self, counts: Floats, column: Ints) -> Floats:
         """(B, cases) from a bootstrap's (B, columns)."""
-        return counts.take(column[self.cases], axis=1)
+        own = column[self.cases]
+        return counts.take(own, axis=1) * (own >= 0)
 
     def fingerprint(self) -> tuple[Ints, Ints]:
-        """Every case is its own, ranked so that the order of rows does not matter."""
-        order = np.lexsort([*self.columns.values(), self.positive, self.ratings])
-        return self.cases[order], np.arange(len(order))
+        """Cases are interchangeable if they agree in rating, truth and every covariate."""
+        keys = [*self.columns.values(), self.positive, self.ratings]
+        order = np.lexsort(keys)
+        changes = np.any([key[order[1:]] != key[order[:-1]] for key in keys], axis=0)
+        return self.cases[order], np.append(0, changes.cumsum())
