@@ -186,3 +186,17 @@ def test_verification_is_not_extrapolated_over_much_of_the_scale():
     subject = Study.from_arrays(np.ma.array(truth, mask=~verified | (ratings < 0.5)), ratings)
     with pytest.raises(InputError, match="no case was verified outside"):
         analyze(subject, unverified="correct")
+
+
+def test_rounding_in_the_weights_does_not_change_the_replicates():
+    rng = np.random.default_rng(4)
+    truth = np.arange(200) % 2
+    ratings = rng.normal(truth)
+    known = np.where(rng.random(200) < 0.7, truth, np.nan)
+    errors = [
+        analyze(Study.from_arrays(known, x), unverified="correct", replicates=50).tables[
+            "estimates"
+        ]["se"]
+        for x in (ratings, 3 * ratings + 100)
+    ]
+    assert errors[0] == pytest.approx(errors[1], rel=1e-6)

@@ -37,7 +37,9 @@ class WeightedEstimator(CurveEstimator):
         return super().columns(index) | {name: np.array(unknown), "naive": naive}
 
     def fingerprints(self) -> list[tuple[Ints, Ints]]:
-        return super().fingerprints() + [(each.cases, each.level) for each in self.weightings]
+        """Levels stand for the weights, whose last bits would make the draws differ by machine."""
+        cells = [(sample.case, sample.cell) for sample in self.samples]
+        return cells + [(each.cases, each.level) for each in self.weightings]
 
     def replicator(self, indices: Sequence[Index], column: Ints) -> Replicator:
         stages = []
