@@ -207,3 +207,15 @@ def test_a_result_beyond_a_limit_is_not_to_be_called_missing(refused):
 @pytest.mark.parametrize("form", ["'{}", '="{}"'])
 def test_numbers_guarded_as_text_do_not_lose_their_column(refused, form):
     refused(with_column("CRP", form.format("{i}.5")), "line 2", "'CRP'")
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_decimals_and_gaps_that_start_far_down_a_large_file_are_read(read, monkeypatch, separator):
+    monkeypatch.setattr(delimited, "BLOCK", 300)
+    rng = np.random.default_rng(2)
+    ratings = rng.normal(50, 9, size=(2, 3000)).round(4)
+    ratings[0, :1500], ratings[1, :1200] = ratings[0, :1500].round(), np.nan
+    ratings[1, 2000::97] = np.nan
+    rows = [f"{i % 2},{a:g},{b:g}\n".replace("nan", "") for i, (a, b) in enumerate(ratings.T)]
+    study = read("".join(["truth,A,B\n", *rows]).replace(",", separator))
+    assert_array_equal(study.ratings[:, 0], ratings)

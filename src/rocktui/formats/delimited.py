@@ -68,12 +68,13 @@ def read_body(text: bytes, header: Header, separator: str, sample: Sequence[list
         for j, name in enumerate(header.names)
     ]
     blocks: list[Block] = []
+    gapped = [False] * width
     while (piece := stream.read(BLOCK) + stream.readline()) or not blocks:
         lines = piece.removesuffix("\n").split("\n")
         check_table(done + len(lines), width)
         # The first block keeps its words, if it is all there is or must show a decimal comma.
         spelled = not blocks and (len(piece) < BLOCK or "," in marks)
-        columns = None if spelled else _regular(lines, separator, marks)
+        columns = None if spelled else _regular(lines, separator, marks, gapped)
         if columns is None:
             ended = (line + "\n" for line in lines)
             rows, numbers, count = _split(chain(ended, stream), separator, done, len(lines))
@@ -83,6 +84,12 @@ def read_body(text: bytes, header: Header, separator: str, sample: Sequence[list
         else:
             count = len(lines)
             block = Block(columns, np.arange(done + 1, done + 1 + count), {})
+        for j, column in enumerate(block.columns):
+            gapped[j] = marks[j] is not None and bool(np.isnan(column.plain).any())
+            # Decimals may start far down, as below the truth rows of a table of marks.
+            words = column.words[:SAMPLE].tolist() if marks[j] == "" else []
+            if _stored_mark(header.names[j], words, separator) == ".":
+                marks[j] = "."
         if len(text) > 4 * BLOCK:  # Packed, an identifier takes a quarter of the memory.
             block.columns[:] = [replace(c, words=c.words.astype("T")) for c in block.columns]
         blocks.append(block)
@@ -187,12 +194,19 @@ def _column(cells: list[str], mark: str | None) -> Column:
     return Column.of_numbers("", numbers)
 
 
-def _regular(lines: list[str], separator: str, marks: list[str | None]) -> list[Column] | None:
-    """The columns through NumPy's faster parser, if every line is one full row."""
+def _regular(
+    lines: list[str], separator: str, marks: list[str | None], gapped: list[bool]
+) -> list[Column] | None:
+    """The columns through NumPy's faster parser, if every line is one full row.
+
+    It takes no missing value for a number, so the `gapped` columns go through it as text.
+    """
     if not lines[0].strip() or lines[-1].count('"') % 2:
         return None
-    for types in [_TYPES, {}]:  # A missing value fails the first try.
-        fields = [(str(j), types.get(mark, object)) for j, mark in enumerate(marks)]
+    for as_text in [gapped, [True] * len(marks)]:
+        fields = [
+            (str(j), object if as_text[j] else _TYPES.get(m, object)) for j, m in enumerate(marks)
+        ]
         try:
             table = np.loadtxt(lines, fields, None, separator.strip(" ") or None, quotechar='"')
         except ValueError:
