@@ -1,6 +1,6 @@
 """Coverage of the default intervals and size of the default tests, against plain Wald ones.
 
-    python benchmarks/calibration.py [--trials 2000] [--only TEXT] [--cells FILE.csv]
+    python benchmarks/calibration.py [--trials 2000] [--seed 0] [--only TEXT] [--cells FILE.csv]
 
 A cell is one scenario, index and measure. Results do not depend on the number of cores. A run
 that is given an existing FILE.csv adds only the scenarios that it lacks.
@@ -76,8 +76,8 @@ def chance_value(text):
     return index.low if index.maximum else index.chance
 
 
-def measure(scenario, trials):
-    rng = np.random.default_rng(zlib.crc32(f"{scenario.group} {scenario.label}".encode()))
+def measure(scenario, trials, seed):
+    rng = np.random.default_rng(zlib.crc32(f"{scenario.group} {scenario.label}".encode(), seed))
     truths, tallies, done = {}, defaultdict(list), 0
     while done < trials:
         try:
@@ -133,6 +133,7 @@ def report(cells):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="", help="the scenarios whose name has this text")
     parser.add_argument("--cells", default=os.devnull, help="keep every cell in this CSV file")
     options = parser.parse_args()
@@ -148,7 +149,7 @@ def main():
         if not cells:
             writer.writeheader()
         jobs = [
-            pool.submit(measure, s, options.trials)
+            pool.submit(measure, s, options.trials, options.seed)
             for s in chosen
             if (s.group, s.label) not in have
         ]
