@@ -66,19 +66,21 @@ def analyze_part(study: Study, settings: Settings, progress: Progress) -> Findin
     choices = Choices(design, settings)
     choices.check()
     work: dict[View, dict[str, list[Index]]] = {}
+    picks = {index.text: choices.pick(index) for index in choices.indices}
     for index in choices.indices:
-        work.setdefault(index.view, {}).setdefault(choices.pick(index), []).append(index)
+        work.setdefault(index.view, {}).setdefault(picks[index.text], []).append(index)
     of_index = {}
     for view, by_method in work.items():
         progress("Curves", 0)
         estimator = view.estimator(design, settings)
         for name, indices in by_method.items():
             method: Method = UNCERTAINTIES[name].load()()
+            sentence = narrative.errors(method.describe(estimator), name, picks)
             for index, spread in zip(
                 indices, method.spreads(estimator, indices, progress), strict=True
             ):
                 of_index[index.text] = conclusions(estimator, index, spread, name)
-                of_index[index.text].methods.append(method.describe(estimator))
+                of_index[index.text].methods.append(sentence)
         found.add(Findings.of(estimator.tables(progress), estimator.notes, estimator.curves()))
         found.methods += estimator.sentences
     for index in choices.indices:

@@ -24,6 +24,14 @@ _DELETION = {
 }
 
 
+def errors(sentence: str, method: str, picks: dict[str, str]) -> str:
+    """A method's sentence, which names its indices unless it was picked for them all."""
+    own = [index for index, name in picks.items() if name == method]
+    if len(own) == len(picks) or not sentence:
+        return sentence
+    return f"For {' and '.join(own)}, {sentence[0].lower()}{sentence[1:]}"
+
+
 def inference(
     layout: Layout, settings: Settings, design: str, tables: Collection[str]
 ) -> list[str]:

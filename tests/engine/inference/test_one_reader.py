@@ -171,3 +171,11 @@ def test_separating_a_few_cases_is_no_more_significant_than_the_exact_test():
     [row] = analyze(Study.from_arrays(ratings > 2, ratings)).tables["estimates"].rows()
     assert row["p"] == pytest.approx(stats.mannwhitneyu(ratings[3:], ratings[:3]).pvalue)
     assert row["lower"] <= 0.5
+
+
+def test_the_methods_say_which_index_had_which_errors():
+    subject = Study.from_arrays(*arrays(1, 40))
+    said = " ".join(analyze(subject, indices=["auc", "tpf-at-fpf:0.1"], replicates=20).methods)
+    assert "For auc, errors come from placements" in said
+    assert "For tpf-at-fpf:0.1, errors come from 20 bootstrap replicates" in said
+    assert "Errors come from placements" in " ".join(analyze(subject).methods)
