@@ -16,6 +16,7 @@ from rocktui.engine.inference.distributions import root
 from rocktui.engine.inference.intervals import bounded, case_df, deciding, limit_df
 from rocktui.engine.inference.one_shot import one_shot
 from rocktui.engine.result import Table
+from rocktui.engine.views import AtCutoff
 
 
 def conclusions(estimator: Estimator, index: Index, spread: Spread, method: str) -> Findings:
@@ -69,6 +70,8 @@ def _compared(estimator: Estimator, index: Index, spread: Spread, df: Floats) ->
         sticky = index.maximum and not estimator.empirical
         df = 1 / (1 / df + np.maximum(spread.doubt, sticky / deciding(index, sizes)))
     comparison = Comparison(index, design.layout, spread, sizes, df, settings, estimator.empirical)
+    if settings.interval == "auto" and isinstance(index.view, AtCutoff):
+        comparison.steps = 1 / np.maximum(design.sizes[index.rests_on[0]], 1)
     if settings.mrmc == "gallas":
         assert isinstance(estimator, CurveEstimator)
         comparison.pool = one_shot(estimator, spread)

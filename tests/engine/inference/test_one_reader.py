@@ -179,3 +179,19 @@ def test_the_methods_say_which_index_had_which_errors():
     assert "For auc, errors come from placements" in said
     assert "For tpf-at-fpf:0.1, errors come from 20 bootstrap replicates" in said
     assert "Errors come from placements" in " ".join(analyze(subject).methods)
+
+
+def test_a_difference_of_rare_false_positives_is_covered():
+    """Exactly, over every table of 50 paired negatives; on 49 df it would cover 87%."""
+    cases, only_first, only_second = 50, 0.07, 0.003
+    truth, covered = np.arange(cases + 2) >= cases, 0
+    for b, c in np.ndindex(15, 3):
+        calls = np.zeros((cases + 2, 2))
+        calls[:b, 0] = calls[b : b + c, 1] = 1
+        result = analyze(Study.from_arrays(truth, calls), indices="specificity:1")
+        [row] = result.tables["differences"].rows()
+        chance = stats.multinomial.pmf(
+            [b, c, cases - b - c], cases, [only_first, only_second, 1 - only_first - only_second]
+        )
+        covered += chance * (row["lower"] <= only_second - only_first <= row["upper"])
+    assert 0.95 < covered < 0.99

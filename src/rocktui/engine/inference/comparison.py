@@ -31,6 +31,8 @@ class Comparison:
     """(curves,) infinite for the tests as published."""
     settings: Settings
     empirical: bool = False
+    steps: Floats | None = None
+    """(curves,) as `Pool.steps`."""
     pool: Pool | None = None
     """The treatment means, from a method that has its own way with readers."""
     tables: dict[str, Table] = field(default_factory=dict)
@@ -48,9 +50,9 @@ class Comparison:
     def _over_cases(self, curves: Ints, names: tuple[str, ...], spread: Spread) -> Pool:
         matrix = spread.covariance[np.ix_(curves, curves)]
         separate = not np.nan_to_num(matrix[np.triu_indices(len(curves), 1)]).any()
-        return Pool(
-            names, spread.estimates[curves], (Part(matrix, self.case_df[curves], separate),)
-        )
+        parts = (Part(matrix, self.case_df[curves], separate),)
+        steps = None if self.steps is None else self.steps[curves]
+        return Pool(names, spread.estimates[curves], parts, steps=steps)
 
     def _compare(self, pool: Pool, tested: Pool | None = None) -> None:
         index, settings = self.index, self.settings

@@ -94,6 +94,9 @@ class Pool:
     A mean square on so few df is often tiny by chance, which makes that formula's df huge. At two
     df or fewer this is about Cochran and Cox's rule instead.
     """
+    steps: Floats | None = None
+    """For counted shares, what one case adds to each. A variance that d such steps make up is
+    about a Poisson count, and has no more than 2d degrees of freedom."""
 
     def combine(self, weights: Weights) -> tuple[Floats, Floats, Floats]:
         """Each combination's estimate, standard error and degrees of freedom."""
@@ -108,6 +111,9 @@ class Pool:
         df = np.divide(
             variance**2, unstable, out=np.full(len(variance), np.inf), where=unstable > 0
         )
+        if self.steps is not None:
+            step = abs(weights.weights * weights.pick(self.steps)).max(axis=1)
+            df = np.minimum(df, 2 * np.maximum(variance / step**2, 1))
         df = np.where(variance >= 0, np.maximum(df, self.least_df), np.nan)
         return weights.linear(self.estimates), root(variance), df
 
