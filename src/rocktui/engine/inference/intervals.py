@@ -1,7 +1,7 @@
 """The interval of one bounded estimate, and its test against chance.
 
 The constants of the default interval were chosen by simulation; `benchmarks/calibration.py` checks
-them on other seeds. Every allowance shrinks faster than the standard error as the cases grow.
+them. Every allowance shrinks faster than the standard error as the cases grow.
 """
 
 import numpy as np
