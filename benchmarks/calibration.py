@@ -3,7 +3,8 @@
     python benchmarks/calibration.py [--trials 2000] [--seed 0] [--only TEXT] [--cells FILE.csv]
 
 A cell is one scenario, index and measure. Results do not depend on the number of cores. A run
-that is given an existing FILE.csv adds only the scenarios that it lacks.
+that is given an existing FILE.csv adds only the scenarios that it lacks, so give each seed a file
+of its own.
 """
 
 import argparse

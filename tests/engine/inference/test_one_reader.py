@@ -182,7 +182,7 @@ def test_the_methods_say_which_index_had_which_errors():
 
 
 def test_a_difference_of_rare_false_positives_is_covered():
-    """Exactly, over every table of 50 paired negatives; on 49 df it would cover 87%."""
+    """Summed over the likely tables of 50 paired negatives; on 49 df it would cover 87%."""
     cases, only_first, only_second = 50, 0.07, 0.003
     truth, covered = np.arange(cases + 2) >= cases, 0
     for b, c in np.ndindex(15, 3):
